@@ -18,7 +18,7 @@ import java.util.List;
  * @param refusals loads that the guard refused
  * @param staleAnswers reads answered under {@code serveStaleFor}
  * @param fallbackAnswers reads answered by the fallback
- * @param invalidKeys reads of keys that {@code validKeys} rules out
+ * @param invalidKeys reads of keys that the key rule turned away
  * @param filterRejections reads that the filter answered with 'absent'
  * @param uncachedValues loaded values that were too large, or could not be encoded
  * @param localEntries about how many values the local tier holds now
