@@ -1,0 +1,277 @@
+package dev.seawall.internal.guard;
+
+import static java.lang.System.Logger.Level.INFO;
+import static java.lang.System.Logger.Level.WARNING;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
+import dev.seawall.OverloadedException;
+import dev.seawall.Priority;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Future;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.IntSupplier;
+import java.util.function.LongFunction;
+import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Admits one node's loads within its {@link Limits}. No method waits for a permit.
+ *
+ * <p>Every event takes the one lock, changes the state, and then settles the queue: it admits whom
+ * it can, refuses whom it must, and sets an alarm if anybody still waits. Futures are completed and
+ * logs written only after the lock is released, since they run other people's code.
+ */
+public final class Gate {
+  private static final System.Logger LOG = System.getLogger(Gate.class.getName());
+
+  /** The ramp and the member count free permits with no event, so waiters are looked at again. */
+  private static final long RECHECK_NANOS = MILLISECONDS.toNanos(50);
+
+  /** A timer is never early, so refusals are set this much ahead to arrive by the deadline. */
+  private static final long TIMER_SLACK_NANOS = MILLISECONDS.toNanos(20);
+
+  private final LongSupplier clock;
+  private final ScheduledExecutorService timer;
+  private final long waitNanos;
+  private final int maxWaiting;
+  private final Callbacks callbacks = new Callbacks();
+
+  private final ReentrantLock lock = new ReentrantLock();
+  private final Waiters waiters = new Waiters();
+  private final Breaker breaker = new Breaker();
+  private final Capacity capacity;
+  private final Refusals refusals;
+  private final List<Runnable> afterUnlock = new ArrayList<>();
+  private long tickets;
+  private int overdue;
+  private boolean closed;
+  private @Nullable Future<?> alarm;
+  private long alarmAt;
+
+  /**
+   * Opens a gate.
+   *
+   * @param members the last known member count; called under the lock, so it must not block
+   * @param timer used only while loads wait; its owner shuts it down
+   */
+  public Gate(
+      Limits limits, LongSupplier nanoClock, IntSupplier members, ScheduledExecutorService timer) {
+    long maxWait = limits.maxWait().toNanos();
+    this.clock = nanoClock;
+    this.timer = timer;
+    this.waitNanos = maxWait - Math.min(TIMER_SLACK_NANOS, maxWait / 20);
+    this.maxWaiting = limits.maxWaitingLoads();
+    this.capacity = new Capacity(limits, members, nanoClock.getAsLong());
+    this.refusals = new Refusals(limits, capacity);
+  }
+
+  /** Asks for a permit. If one is free, the ticket's future is already complete. */
+  public Ticket request(Priority priority) {
+    return event(
+        now -> {
+          Ticket ticket = new Ticket(this, priority, tickets++, now + waitNanos);
+          if (waiters.isEmpty() && canAdmit(priority, now)) {
+            // Nobody has seen this future yet, so completing it runs no callback.
+            ticket.grant(admit(now));
+          } else {
+            waiters.add(ticket);
+          }
+          return ticket;
+        });
+  }
+
+  /** Whether a {@link Priority#LOW} request would be admitted right now. */
+  public boolean hasRoom() {
+    return read(now -> waiters.isEmpty() && canAdmit(Priority.LOW, now));
+  }
+
+  /** The permits that are held, also by loads that timed out. */
+  public int running() {
+    return read(now -> capacity.running());
+  }
+
+  /** The requests in the queue. */
+  public int waiting() {
+    return read(now -> waiters.size());
+  }
+
+  /** Whether the circuit breaker is open, so that only probes are admitted. */
+  public boolean isBreakerOpen() {
+    return read(now -> breaker.isOpen());
+  }
+
+  /** Refuses all waiters and all later requests. Permits that are held can still be released. */
+  public void close() {
+    event(now -> closed = true);
+  }
+
+  void raise(Ticket ticket, Priority priority) {
+    event(
+        now -> {
+          waiters.raise(ticket, priority);
+          return ticket;
+        });
+  }
+
+  boolean withdraw(Ticket ticket) {
+    return event(now -> waiters.remove(ticket));
+  }
+
+  void timedOut(Permit permit) {
+    event(
+        now -> {
+          if (permit.state == Permit.State.RUNNING) {
+            permit.state = Permit.State.OVERDUE;
+            overdue++;
+            judge(permit, Outcome.TIMED_OUT, now);
+          }
+          return permit;
+        });
+  }
+
+  void release(Permit permit, Outcome outcome) {
+    event(
+        now -> {
+          Permit.State was = permit.state;
+          permit.state = Permit.State.RELEASED;
+          if (was != Permit.State.RELEASED) {
+            capacity.giveBack(permit.phase != breaker.phase());
+          }
+          if (was == Permit.State.OVERDUE) {
+            overdue--;
+          } else if (was == Permit.State.RUNNING) {
+            judge(permit, outcome, now);
+          }
+          return permit;
+        });
+  }
+
+  private void judge(Permit permit, Outcome outcome, long now) {
+    boolean wasOpen = breaker.isOpen();
+    breaker.record(permit, outcome, now);
+    if (outcome.equals(Outcome.TIMED_OUT) && overdue >= Math.max(2, capacity.limit())) {
+      // Every permit is stuck, so no further failure can come to fill the breaker's window.
+      breaker.open(outcome, now);
+    }
+    if (breaker.isOpen() && !wasOpen) {
+      String message =
+          "The database is failing ("
+              + breaker.cause()
+              + "). The circuit breaker is open: loads are refused, but for one probe a second.";
+      afterUnlock.add(() -> LOG.log(WARNING, message));
+    } else if (wasOpen && !breaker.isOpen()) {
+      capacity.startRamp(now);
+      String message = "The database answers again. The circuit breaker is closed; loads ramp up.";
+      afterUnlock.add(() -> LOG.log(INFO, message));
+    }
+  }
+
+  private boolean canAdmit(Priority priority, long now) {
+    return !closed
+        && breaker.allows(now)
+        && capacity.hasPermit(priority, now)
+        && capacity.nanosUntilNextStart(now) <= 0;
+  }
+
+  private Permit admit(long now) {
+    Permit permit = new Permit(this, breaker.phase(), now);
+    capacity.take(now);
+    breaker.admitted(permit);
+    return permit;
+  }
+
+  private void settle(long now) {
+    while (!waiters.isEmpty() && canAdmit(waiters.mostUrgent().priority, now)) {
+      Ticket ticket = waiters.mostUrgent();
+      Permit permit = admit(now);
+      waiters.remove(ticket);
+      afterUnlock.add(() -> ticket.grant(permit));
+    }
+    while (!waiters.isEmpty()) {
+      Ticket oldest = waiters.oldest();
+      if (closed) {
+        refuse(oldest, Refusals.closed());
+      } else if (breaker.isOpen()) {
+        refuse(oldest, Refusals.breakerOpen(breaker.cause()));
+      } else if (now - oldest.deadline >= 0) {
+        refuse(oldest, refusals.waitedTooLong(oldest.priority, overdue, now));
+      } else if (waiters.size() > maxWaiting) {
+        Ticket shed = waiters.leastUrgent();
+        refuse(shed, refusals.queueFull(shed.priority, overdue, now));
+      } else if (setAlarm(oldest.deadline - now, now)) {
+        return;
+      } else {
+        // The timer is shut down, so nothing would keep the waiters' deadlines.
+        closed = true;
+      }
+    }
+  }
+
+  private void refuse(Ticket ticket, OverloadedException refusal) {
+    waiters.remove(ticket);
+    afterUnlock.add(() -> ticket.permit().completeExceptionally(refusal));
+  }
+
+  /** Returns false if the timer takes no more tasks. */
+  private boolean setAlarm(long untilDeadline, long now) {
+    long untilStart = capacity.nanosUntilNextStart(now);
+    long delay = Math.min(untilDeadline, RECHECK_NANOS);
+    if (untilStart > 0) {
+      delay = Math.min(delay, untilStart);
+    }
+    long at = now + delay;
+    if (alarm != null) {
+      if (at - alarmAt >= 0) {
+        return true;
+      }
+      alarm.cancel(false);
+    }
+    try {
+      alarm = timer.schedule(() -> ring(at), delay, NANOSECONDS);
+      alarmAt = at;
+      return true;
+    } catch (RejectedExecutionException shutDown) {
+      return false;
+    }
+  }
+
+  private void ring(long at) {
+    event(
+        now -> {
+          if (at == alarmAt) {
+            alarm = null;
+          }
+          return at;
+        });
+  }
+
+  private <T> T event(LongFunction<T> change) {
+    T result;
+    List<Runnable> actions;
+    lock.lock();
+    try {
+      long now = clock.getAsLong();
+      result = change.apply(now);
+      settle(now);
+      actions = afterUnlock.isEmpty() ? List.of() : List.copyOf(afterUnlock);
+      afterUnlock.clear();
+    } finally {
+      lock.unlock();
+    }
+    callbacks.run(actions);
+    return result;
+  }
+
+  private <T> T read(LongFunction<T> question) {
+    lock.lock();
+    try {
+      return question.apply(clock.getAsLong());
+    } finally {
+      lock.unlock();
+    }
+  }
+}

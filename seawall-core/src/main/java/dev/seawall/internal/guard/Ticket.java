@@ -1,0 +1,50 @@
+package dev.seawall.internal.guard;
+
+import dev.seawall.Priority;
+import java.util.concurrent.CompletableFuture;
+
+/** One load's request for a permit. */
+public final class Ticket {
+  private final Gate gate;
+  private final CompletableFuture<Permit> permit = new CompletableFuture<>();
+
+  final long number;
+  final long deadline;
+
+  /** Guarded by the gate's lock, and changed only while the ticket is out of the sorted queue. */
+  Priority priority;
+
+  Ticket(Gate gate, Priority priority, long number, long deadline) {
+    this.gate = gate;
+    this.priority = priority;
+    this.number = number;
+    this.deadline = deadline;
+  }
+
+  /**
+   * The permit, or an {@link dev.seawall.OverloadedException}. A ticket that had to wait is
+   * completed on the timer or on another load's thread, so callbacks must not block.
+   */
+  public CompletableFuture<Permit> permit() {
+    return permit;
+  }
+
+  /** A more urgent reader now depends on this load. The deadline stays as it was. */
+  public void raise(Priority priority) {
+    gate.raise(this, priority);
+  }
+
+  /** Leaves the queue and cancels the future. Has no effect once admitted or refused. */
+  public void cancel() {
+    if (gate.withdraw(this)) {
+      permit.cancel(false);
+    }
+  }
+
+  void grant(Permit granted) {
+    if (!permit.complete(granted)) {
+      // The caller completed the future itself, so nobody else would ever release this.
+      granted.releaseUnused();
+    }
+  }
+}
