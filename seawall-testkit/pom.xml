@@ -12,4 +12,17 @@
 
   <artifactId>seawall-testkit</artifactId>
   <description>Real servers, a fault proxy and a history checker for tests. Not for publishing.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>io.lettuce</groupId>
+      <artifactId>lettuce-core</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.mariadb.jdbc</groupId>
+      <artifactId>mariadb-java-client</artifactId>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
 </project>
