@@ -1,0 +1,81 @@
+# shellcheck shell=bash
+# Finds or installs the programs that the test kit starts. Source this file, then call need_redis,
+# need_mariadb or need_openssl. Each leaves its program on PATH, or says why not and returns 1.
+
+seawall_cache="${XDG_CACHE_HOME:-$HOME/.cache}/seawall"
+
+say() { echo "seawall: $*" >&2; }
+
+have() { command -v "$1" >/dev/null 2>&1; }
+
+# Succeeds if the text's first number is at least 7.
+is_redis_7() { [[ $1 =~ ([0-9]+)\. ]] && ((BASH_REMATCH[1] >= 7)); }
+
+has_redis() { is_redis_7 "$("${SEAWALL_REDIS_SERVER:-redis-server}" --version 2>/dev/null)"; }
+
+has_mariadb() { have mariadb-install-db && { have mariadbd || [[ -x /usr/sbin/mariadbd ]]; }; }
+
+has_openssl() { have openssl; }
+
+install_with_apt() {
+  local package=$1 as_root=(env DEBIAN_FRONTEND=noninteractive) candidate
+  have apt-get || return 1
+  if [[ $(id -u) != 0 ]]; then
+    have sudo || return 1
+    as_root=(sudo "${as_root[@]}")
+  fi
+  say "installing $package with apt-get, which may also start it as a system service"
+  # One unreachable source fails the update, though the others may hold the package.
+  "${as_root[@]}" apt-get update -qq || true
+  if [[ $package == redis-server ]]; then
+    candidate=$(LC_ALL=C apt-cache policy "$package" | grep Candidate)
+    if ! is_redis_7 "$candidate"; then
+      say "this distribution has no Redis 7"
+      return 1
+    fi
+  fi
+  "${as_root[@]}" apt-get install -y -qq --no-install-recommends "$package"
+}
+
+install_with_conda() {
+  local package=$1 conda
+  conda=$(command -v micromamba || command -v conda) || return 1
+  say "installing $package from conda-forge into $seawall_cache/$package"
+  "$conda" create -y -q -p "$seawall_cache/$package" --override-channels -c conda-forge "$package" &&
+    use_cached "$package"
+}
+
+install_with_brew() {
+  have brew || return 1
+  say "installing $1 with Homebrew"
+  brew install "$1" && PATH="$(brew --prefix "$1")/bin:$PATH"
+}
+
+use_cached() { [[ -d $seawall_cache/$1/bin ]] && PATH="$seawall_cache/$1/bin:$PATH"; }
+
+# Arguments: what to call it, the function that finds it, and its names in apt, conda-forge and Homebrew.
+need() {
+  local title=$1 found=$2 apt=$3 conda=$4 brew=$5
+  "$found" && return 0
+  [[ -n $conda ]] && use_cached "$conda" && "$found" && return 0
+  install_with_apt "$apt" >&2 && "$found" && return 0
+  [[ -n $conda ]] && install_with_conda "$conda" >&2 && "$found" && return 0
+  install_with_brew "$brew" >&2 && "$found" && return 0
+  say "$title is needed, and no package manager here could provide it."
+  say "Install it, put it on PATH, and run this again."
+  return 1
+}
+
+need_redis() {
+  if [[ -n ${SEAWALL_REDIS_SERVER:-} ]] && ! has_redis; then
+    say "SEAWALL_REDIS_SERVER is '$SEAWALL_REDIS_SERVER', which is not Redis or Valkey 7 or newer."
+    say "Set it to the server's binary, or unset it."
+    return 1
+  fi
+  need "Redis 7 or newer" has_redis redis-server redis-server redis
+}
+
+# The conda-forge package of that name is a Python client, not the server.
+need_mariadb() { need MariaDB has_mariadb mariadb-server "" mariadb; }
+
+need_openssl() { need OpenSSL has_openssl openssl openssl openssl; }
