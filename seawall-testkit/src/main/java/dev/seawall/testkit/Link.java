@@ -86,11 +86,18 @@ final class Link {
       if (direction == Chunk.Direction.REQUEST) {
         remember(chunk);
       }
-      faults.forEach(fault -> fault.apply(this, chunk));
+      applyFaults(chunk);
       if (!silent) {
         queue.put(chunk);
       }
     } while (length > 0);
+  }
+
+  /**
+   * Shares a lock with {@link #isSilent}, so that healing cannot miss a link that is going silent.
+   */
+  private synchronized void applyFaults(Chunk chunk) {
+    faults.forEach(fault -> fault.apply(this, chunk));
   }
 
   private static int readOrEnd(Socket from, byte[] buffer) {
@@ -138,7 +145,7 @@ final class Link {
     silent = true;
   }
 
-  boolean isSilent() {
+  synchronized boolean isSilent() {
     return silent;
   }
 

@@ -116,13 +116,17 @@ public final class RedisServer implements RedisDeployment {
     return command();
   }
 
+  static String binary() {
+    return System.getProperty(
+        "seawall.redis.server",
+        System.getenv().getOrDefault("SEAWALL_REDIS_SERVER", "redis-server"));
+  }
+
   private List<String> command() {
-    String binary =
-        System.getProperty(
-            "seawall.redis.server",
-            System.getenv().getOrDefault("SEAWALL_REDIS_SERVER", "redis-server"));
     String config = workspace.file("redis.conf").toString();
-    return mode == Mode.SENTINEL ? List.of(binary, config, "--sentinel") : List.of(binary, config);
+    return mode == Mode.SENTINEL
+        ? List.of(binary(), config, "--sentinel")
+        : List.of(binary(), config);
   }
 
   /** Returns the port for clients. */

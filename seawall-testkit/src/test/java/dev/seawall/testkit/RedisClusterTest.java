@@ -3,11 +3,24 @@ package dev.seawall.testkit;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.lettuce.core.cluster.RedisClusterClient;
+import io.lettuce.core.cluster.RedisClusterURIUtil;
+import java.net.URI;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 
 class RedisClusterTest {
   @AutoClose private static final RedisCluster CLUSTER = RedisCluster.start();
+
+  @Test
+  void clientReachesTheOwnerOfAKeyThroughTheSeeds() {
+    try (RedisClusterClient client =
+        RedisClusterClient.create(RedisClusterURIUtil.toRedisURIs(URI.create(CLUSTER.uri())))) {
+      client.connect().sync().set("seeded", "value");
+    }
+    assertThat(CLUSTER.primaryOf(CLUSTER.slotOf("seeded")).call("GET", "seeded"))
+        .isEqualTo("value");
+  }
 
   @Test
   void slotIsSplitDuringMigrationAndWholeAfterIt() {
