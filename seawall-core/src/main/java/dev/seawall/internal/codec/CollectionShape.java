@@ -1,0 +1,96 @@
+package dev.seawall.internal.codec;
+
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.EnumSet;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.LinkedList;
+import java.util.List;
+import java.util.Map;
+import java.util.Queue;
+import java.util.Set;
+import java.util.SortedSet;
+import java.util.TreeSet;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Function;
+
+/** A collection of the JDK's. */
+final class CollectionShape implements Shape {
+  @SuppressWarnings("JdkObsolete") // A user's LinkedList comes back as one.
+  private static final Map<Class<?>, Function<List<Object>, Collection<Object>>> BUILDERS =
+      Map.of(
+          ArrayList.class, ArrayList::new,
+          LinkedList.class, LinkedList::new,
+          ArrayDeque.class, ArrayDeque::new,
+          CopyOnWriteArrayList.class, CopyOnWriteArrayList::new,
+          HashSet.class, HashSet::new,
+          LinkedHashSet.class, LinkedHashSet::new);
+
+  private final Slot element;
+  private final Shapes shapes;
+  private final Class<?> plain;
+  private final boolean frozen;
+  private final Function<List<Object>, Collection<Object>> builder;
+
+  CollectionShape(Generic declared, Class<?> type, Shapes shapes) {
+    this.shapes = shapes;
+    element = new Slot(declared.as(Iterable.class).argument(0), shapes);
+    plain = Containers.plainClass(declared, type, nearest(type));
+    frozen = Containers.isFrozen(type);
+    if (Queue.class.isAssignableFrom(type) && plain != type) {
+      throw Containers.unsupported(type);
+    }
+    // Unlike List.copyOf, toList takes nulls, also as an argument of contains.
+    builder =
+        BUILDERS.getOrDefault(
+            plain,
+            List.class.isAssignableFrom(type) ? list -> list.stream().toList() : Set::copyOf);
+  }
+
+  private static Class<?> nearest(Class<?> type) {
+    if (EnumSet.class.isAssignableFrom(type)) {
+      return EnumSet.class;
+    }
+    if (SortedSet.class.isAssignableFrom(type)) {
+      return TreeSet.class;
+    }
+    return Set.class.isAssignableFrom(type) ? LinkedHashSet.class : ArrayList.class;
+  }
+
+  @Override
+  public Object visit(Object value, Walk walk) {
+    if (frozen && element.isSkippedBy(walk)) {
+      return value;
+    }
+    Object[] elements = ((Collection<?>) value).toArray();
+    boolean copied = element.visitAll(elements, walk);
+    if (plain == EnumSet.class) {
+      return visitEnums((EnumSet<?>) value, walk);
+    }
+    Collection<Object> copy = null;
+    if (plain == TreeSet.class) {
+      copy = new TreeSet<>(Containers.storable(((SortedSet<?>) value).comparator()));
+    }
+    if (!walk.copies() || (frozen && !copied)) {
+      return value;
+    }
+    if (copy == null) {
+      copy = builder.apply(Arrays.asList(elements));
+    } else {
+      copy.addAll(Arrays.asList(elements));
+    }
+    Containers.requireSameSize(elements.length, copy.size());
+    return copy;
+  }
+
+  /** An empty set has an element type too, which its complement shows. */
+  private Object visitEnums(EnumSet<?> set, Walk walk) {
+    if (walk.checks() && set.isEmpty()) {
+      EnumSet.complementOf(set).forEach(other -> shapes.requireKnown(other.getDeclaringClass()));
+    }
+    return walk.copies() ? set.clone() : set;
+  }
+}

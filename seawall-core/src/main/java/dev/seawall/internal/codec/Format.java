@@ -1,0 +1,13 @@
+package dev.seawall.internal.codec;
+
+/** A way to write, read and copy the values of one declared type. */
+sealed interface Format permits FieldFormat, CustomFormat {
+  /** Text that changes whenever the meaning of the bytes does. */
+  String schema();
+
+  byte[] write(Object value);
+
+  Object read(byte[] bytes, int offset, int length);
+
+  Object copy(Object value);
+}

@@ -1,0 +1,77 @@
+package dev.seawall.internal.codec;
+
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Properties;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** A map of the JDK's. */
+final class MapShape implements Shape {
+  private final Slot key;
+  private final Slot content;
+  private final Class<?> plain;
+  private final boolean frozen;
+
+  MapShape(Generic declared, Class<?> type, Shapes shapes) {
+    // Their entries are not all there is to them: one goes by identity, the other has defaults.
+    if (type == IdentityHashMap.class || Properties.class.isAssignableFrom(type)) {
+      throw Containers.unsupported(type);
+    }
+    Generic map = declared.as(Map.class);
+    key = new Slot(map.argument(0), shapes);
+    content = new Slot(map.argument(1), shapes);
+    Class<?> nearest = SortedMap.class.isAssignableFrom(type) ? TreeMap.class : LinkedHashMap.class;
+    plain = Containers.plainClass(declared, type, nearest);
+    frozen = Containers.isFrozen(type);
+  }
+
+  @Override
+  @SuppressWarnings("ReferenceEquality") // A visit returns the same object unless it copied.
+  public Object visit(Object value, Walk walk) {
+    if (frozen && key.isSkippedBy(walk) && content.isSkippedBy(walk)) {
+      return value;
+    }
+    Map<?, ?> map = (Map<?, ?>) value;
+    Map<Object, Object> copy = walk.copies() || plain == TreeMap.class ? emptyLike(map) : Map.of();
+    boolean copied = false;
+    int size = 0;
+    walk.enter();
+    for (Map.Entry<?, ?> entry : map.entrySet()) {
+      Object visitedKey = key.visit(entry.getKey(), walk);
+      Object visitedContent = content.visit(entry.getValue(), walk);
+      if (walk.copies()) {
+        copied |= visitedKey != entry.getKey() || visitedContent != entry.getValue();
+        copy.put(visitedKey, visitedContent);
+        size++;
+      }
+    }
+    walk.leave();
+    if (!walk.copies() || (frozen && !copied)) {
+      return value;
+    }
+    Containers.requireSameSize(size, copy.size());
+    return frozen ? Map.copyOf(copy) : copy;
+  }
+
+  @SuppressWarnings("unchecked") // The EnumMap gets the keys that it had.
+  private Map<Object, Object> emptyLike(Map<?, ?> map) {
+    if (map instanceof SortedMap<?, ?> sorted) {
+      return new TreeMap<>(Containers.storable(sorted.comparator()));
+    }
+    if (map instanceof EnumMap<?, ?> enums) {
+      Map<?, ?> empty = enums.clone();
+      empty.clear();
+      return (Map<Object, Object>) empty;
+    }
+    if (plain == ConcurrentHashMap.class) {
+      return new ConcurrentHashMap<>(map.size());
+    }
+    int capacity = map.size() + map.size() / 3 + 1;
+    return plain == LinkedHashMap.class ? new LinkedHashMap<>(capacity) : new HashMap<>(capacity);
+  }
+}

@@ -1,0 +1,12 @@
+package dev.seawall.internal.codec;
+
+/** Knows the parts of the objects of one class, where one type is declared. */
+interface Shape {
+  /**
+   * Visits every part.
+   *
+   * @return a copy if the walk copies and anything in the object is mutable, or else the object
+   * @throws UnencodableException if a part cannot round-trip
+   */
+  Object visit(Object value, Walk walk);
+}

@@ -1,0 +1,100 @@
+package dev.seawall.internal.codec;
+
+import com.dynatrace.hash4j.hashing.Hashing;
+import dev.seawall.Codec;
+import java.lang.reflect.Type;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import java.util.Objects;
+import java.util.Set;
+import java.util.zip.CRC32C;
+
+/**
+ * The bytes of a cache's values, and the copies that its callers get.
+ *
+ * <p>The bytes end in a checksum that depends on the fingerprint too. A damaged string or number is
+ * otherwise still a string or a number, and another version's bytes may well parse.
+ *
+ * @param <V> the type of the values
+ */
+public final class ValueCodec<V> {
+  private final Format format;
+  private final long fingerprint;
+  private final boolean immutable;
+
+  private ValueCodec(Generic type, Format format) {
+    this.format = format;
+    fingerprint = Hashing.xxh3_64().hashCharsToLong(type + "\n" + format.schema());
+    immutable = Immutability.isDeep(type);
+  }
+
+  /**
+   * Returns the built-in codec of a type.
+   *
+   * @param allowedTypes classes that may stand where a supertype of theirs is declared
+   * @throws IllegalArgumentException naming the field, if the type can never round-trip
+   */
+  public static <V> ValueCodec<V> of(Type type, Set<Class<?>> allowedTypes) {
+    Generic declared = Generic.of(type);
+    return new ValueCodec<>(declared, new FieldFormat(declared, allowedTypes));
+  }
+
+  /** Returns a codec that leaves the bytes to the user's. */
+  public static <V> ValueCodec<V> custom(Type type, Codec<V> codec) {
+    Generic declared = Generic.of(type);
+    return new ValueCodec<>(declared, new CustomFormat<>(declared.raw(), codec));
+  }
+
+  /** Returns a hash of all that gives the bytes their meaning. It is the same on every JVM. */
+  public long fingerprint() {
+    return fingerprint;
+  }
+
+  /**
+   * Returns the bytes of a value.
+   *
+   * @throws UnencodableException if it would not come back equal
+   */
+  public byte[] encode(V value) {
+    byte[] body = format.write(Objects.requireNonNull(value, "value"));
+    return ByteBuffer.wrap(Arrays.copyOf(body, body.length + Integer.BYTES))
+        .putInt(body.length, checksum(body, 0, body.length))
+        .array();
+  }
+
+  /**
+   * Returns a new value of the declared type.
+   *
+   * @throws RuntimeException if these are not the bytes of one
+   */
+  @SuppressWarnings("unchecked") // The format has checked the type.
+  public V decode(byte[] bytes, int offset, int length) {
+    Objects.checkFromIndexSize(offset, length, bytes.length);
+    int body = length - Integer.BYTES;
+    if (body < 0 || ByteBuffer.wrap(bytes).getInt(offset + body) != checksum(bytes, offset, body)) {
+      throw new IllegalArgumentException("The entry is damaged, or of another schema.");
+    }
+    return (V) format.read(bytes, offset, body);
+  }
+
+  /** Returns whether the declared type is deeply immutable, so that values may be shared. */
+  public boolean immutable() {
+    return immutable;
+  }
+
+  /**
+   * Returns a deep copy that shares only deeply immutable parts, which may be the whole value.
+   *
+   * @throws UnencodableException only if {@link #encode} would
+   */
+  @SuppressWarnings("unchecked") // A copy has the declared type.
+  public V copy(V value) {
+    return immutable ? value : (V) format.copy(value);
+  }
+
+  private int checksum(byte[] bytes, int offset, int length) {
+    var crc = new CRC32C();
+    crc.update(bytes, offset, length);
+    return (int) crc.getValue() ^ Long.hashCode(fingerprint);
+  }
+}
