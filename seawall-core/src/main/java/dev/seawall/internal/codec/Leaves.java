@@ -84,6 +84,7 @@ final class Leaves {
         || IMMUTABLE_TYPES.stream().anyMatch(declared::isAssignableFrom);
   }
 
+  @SuppressWarnings("JavaUtilDate") // Users' values hold dates.
   static @Nullable Shape shapeOf(Class<?> type) {
     if (isImmutable(type)) {
       return IMMUTABLE;
