@@ -68,8 +68,8 @@ final class FieldFormat implements Format {
     walk(back, after);
     var failure =
         new UnencodableException(
-            "would come back changed. A record's constructor and accessors must leave the"
-                + " record's own components as they are; otherwise use a Codec.");
+            "would come back changed, as when a record's constructor or accessor alters a component."
+                + " Keep it as it is, or use a Codec.");
     return before.firstDifference(after).map(failure::in).orElse(failure);
   }
 }

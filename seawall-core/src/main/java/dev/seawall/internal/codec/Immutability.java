@@ -14,7 +14,12 @@ final class Immutability {
   private Immutability() {}
 
   static boolean isDeep(Generic type) {
-    return new Immutability().holdsFor(type);
+    try {
+      return new Immutability().holdsFor(type);
+    } catch (IllegalArgumentException nestsWithoutEnd) {
+      // Such a type can still have a user's codec.
+      return false;
+    }
   }
 
   private boolean holdsFor(Generic type) {

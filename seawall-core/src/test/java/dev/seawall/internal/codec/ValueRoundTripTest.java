@@ -140,6 +140,42 @@ class ValueRoundTripTest {
     }
   }
 
+  record Guarded(List<Defaults> list, Set<String> set) {
+    Guarded {
+      list = Collections.unmodifiableList(new ArrayList<>(list));
+      set = Set.copyOf(set);
+    }
+  }
+
+  /** Fory takes other paths for a field or an element whose class it knows in advance. */
+  static final class Declared {
+    Hooked hooked = new Hooked();
+    Defaults defaults = new Defaults();
+    List<Hooked> allHooked = List.of(new Hooked());
+    Locale locale = Locale.forLanguageTag("zh-Hant-TW");
+    ZoneId zone = ZoneId.of("Europe/Paris");
+    ZonedDateTime time = Instant.parse("2024-10-27T01:30:00Z").atZone(zone);
+    Map<Locale, ZonedDateTime> times = Map.of(locale, time);
+    Date date = new Timestamp(5);
+    Number number = 1.5f;
+    CharSequence text = "a";
+    Serializable serializable = new int[] {1};
+    Iterable<Long> iterable = Stream.of(1L, null).toList();
+    List<Long> streamed = Stream.of(1L, null).toList();
+    List<? extends Number> numbers = List.of(1, 2L);
+    EnumSet<Size> sizes = EnumSet.noneOf(Size.class);
+    EnumMap<Size, List<Size>> bySize = new EnumMap<>(Map.of(Size.LARGE, List.of(Size.LARGE)));
+    TreeSet<String> sorted = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+    Optional<Tag> optional = Optional.of(new Tag("a", 1));
+    Long[] boxed = {1L, null};
+    int[][] grid = {{1}, {}};
+    Result<int[]> result = new Ok<>(new int[] {1});
+    Ok<Tag[]> tags = new Ok<>(new Tag[] {new Tag("a", 1)});
+    Guarded guarded = new Guarded(List.of(new Defaults()), Set.of("a"));
+    char letter = 'x';
+    double real = -0.0;
+  }
+
   record Tree(String name, List<Tree> children) {}
 
   /** Encodes with one codec and decodes with another, from the middle of a larger array. */
@@ -287,6 +323,15 @@ class ValueRoundTripTest {
         new Catalog(
             Stream.of(tag, null).toList(), Set.of(tag), Map.of(7L, tag), Instant.EPOCH, Size.LARGE);
     assertThat(viaBytes(TypeToken.of(Catalog.class), catalog)).isEqualTo(catalog);
+  }
+
+  @Test
+  void fieldsOfEveryDeclaredKindComeBackEqual() {
+    var value = new Declared();
+    value.defaults.name = null;
+    Declared back = viaBytes(TypeToken.of(Declared.class), value);
+    assertThat(back).usingRecursiveComparison().isEqualTo(value);
+    assertThat(back.date).isInstanceOf(Timestamp.class);
   }
 
   @Test
