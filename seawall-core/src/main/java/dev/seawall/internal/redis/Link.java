@@ -1,0 +1,264 @@
+package dev.seawall.internal.redis;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import io.lettuce.core.RedisChannelHandler;
+import io.lettuce.core.RedisConnectionStateListener;
+import io.lettuce.core.RedisURI;
+import io.lettuce.core.api.StatefulRedisConnection;
+import io.lettuce.core.codec.ByteArrayCodec;
+import io.lettuce.core.output.CommandOutput;
+import io.lettuce.core.protocol.AsyncCommand;
+import io.lettuce.core.protocol.Command;
+import io.lettuce.core.protocol.CommandArgs;
+import io.lettuce.core.protocol.CommandType;
+import io.lettuce.core.protocol.ProtocolKeyword;
+import io.lettuce.core.pubsub.RedisPubSubListener;
+import io.lettuce.core.pubsub.StatefulRedisPubSubConnection;
+import io.lettuce.core.pubsub.api.async.RedisPubSubAsyncCommands;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One connection that replaces itself, and the circuit breaker for its server. A call that misses
+ * the deadline fails every open call and drops the connection. Calls then fail at once until a new
+ * connection's handshake, which is the breaker's probe, has succeeded.
+ */
+// Every future here ends in a callback that handles its failure.
+@SuppressWarnings("FutureReturnValueIgnored")
+final class Link {
+  private static final long HEARTBEAT = SECONDS.toNanos(1);
+  private static final long FIRST_RETRY = MILLISECONDS.toNanos(20);
+  private static final long LAST_RETRY = MILLISECONDS.toNanos(400);
+  private static final long GRACE = MILLISECONDS.toNanos(20);
+
+  /** The first handshake also pays for loading classes and setting up TLS. */
+  private static final Duration FIRST_HANDSHAKE = Duration.ofSeconds(5);
+
+  /** Told, on the loop, whenever the link comes up or an attempt or a connection fails. */
+  interface Watcher {
+    void up();
+
+    void down(RedisFault fault);
+  }
+
+  private record Open(CompletableFuture<?> reply, long deadline) {}
+
+  private final Client client;
+  private final RedisURI uri;
+  private final String address;
+  private final Watcher watcher;
+  private final @Nullable RedisPubSubListener<byte[], byte[]> subscriber;
+  private final ArrayDeque<Open> open = new ArrayDeque<>();
+
+  private @Nullable StatefulRedisConnection<byte[], byte[]> connection;
+  private RedisFault fault;
+  private long retry = FIRST_RETRY;
+  private boolean watching;
+  private boolean closed;
+
+  /** With a {@code subscriber}, the link can subscribe. It connects on {@link #start}. */
+  Link(
+      Client client,
+      RedisURI uri,
+      Watcher watcher,
+      @Nullable RedisPubSubListener<byte[], byte[]> subscriber) {
+    this.client = client;
+    this.uri = uri;
+    this.watcher = watcher;
+    this.subscriber = subscriber;
+    address = uri.getHost() + ":" + uri.getPort();
+    fault = RedisFault.connecting(address);
+  }
+
+  void start(boolean first) {
+    connect(first ? max(FIRST_HANDSHAKE, handshakeTime()) : handshakeTime());
+  }
+
+  private Duration handshakeTime() {
+    return max(Duration.ofSeconds(1), client.deadline().multipliedBy(4));
+  }
+
+  private static Duration max(Duration a, Duration b) {
+    return a.compareTo(b) > 0 ? a : b;
+  }
+
+  String host() {
+    return uri.getHost();
+  }
+
+  boolean isUp() {
+    return connection != null;
+  }
+
+  private void connect(Duration limit) {
+    if (closed) {
+      return;
+    }
+    uri.setTimeout(limit);
+    CompletionStage<? extends StatefulRedisConnection<byte[], byte[]>> attempt =
+        subscriber == null
+            ? client.lettuce().connectAsync(ByteArrayCodec.INSTANCE, uri)
+            : client.lettuce().connectPubSubAsync(ByteArrayCodec.INSTANCE, uri);
+    attempt.whenCompleteAsync(
+        (made, failure) -> {
+          if (failure != null) {
+            down(RedisFault.of(address, failure));
+          } else if (closed) {
+            made.closeAsync();
+          } else {
+            adopt(made);
+          }
+        },
+        client);
+  }
+
+  private void adopt(StatefulRedisConnection<byte[], byte[]> made) {
+    connection = made;
+    if (subscriber != null && made instanceof StatefulRedisPubSubConnection<byte[], byte[]> s) {
+      s.addListener(subscriber);
+    }
+    made.addListener(
+        new RedisConnectionStateListener() {
+          @Override
+          public void onRedisDisconnected(RedisChannelHandler<?, ?> handler) {
+            client.execute(() -> dropIfCurrent(made));
+          }
+        });
+    client.schedule(HEARTBEAT, () -> heartbeat(made));
+    watcher.up();
+  }
+
+  private void dropIfCurrent(StatefulRedisConnection<byte[], byte[]> lost) {
+    if (lost.equals(connection)) {
+      drop(RedisFault.outage("Redis at " + address + " closed the connection"));
+    }
+  }
+
+  /** Finds a connection that has gone silent while nobody was calling on it. */
+  private void heartbeat(StatefulRedisConnection<byte[], byte[]> beating) {
+    if (!beating.isOpen()) {
+      dropIfCurrent(beating);
+    } else if (beating.equals(connection)) {
+      retry = FIRST_RETRY;
+      track(beating.async().ping());
+      client.schedule(HEARTBEAT, () -> heartbeat(beating));
+    }
+  }
+
+  /** Fails with Lettuce's own exception for an error reply, else with a {@link RedisFault}. */
+  <T> CompletableFuture<T> call(
+      ProtocolKeyword type,
+      CommandOutput<byte[], byte[], T> output,
+      CommandArgs<byte[], byte[]> args) {
+    if (connection == null) {
+      return CompletableFuture.failedFuture(fault);
+    }
+    var command = new AsyncCommand<>(new Command<>(type, output, args));
+    connection.dispatch(command);
+    return track(command);
+  }
+
+  /** As {@link #call(ProtocolKeyword, CommandOutput, CommandArgs)}, for words of text. */
+  <T> CompletableFuture<T> call(
+      CommandType type, CommandOutput<byte[], byte[], T> output, String... words) {
+    var args = new CommandArgs<>(ByteArrayCodec.INSTANCE);
+    for (String word : words) {
+      args.add(word.getBytes(UTF_8));
+    }
+    return call(type, output, args);
+  }
+
+  CompletableFuture<Void> subscribe(
+      Function<RedisPubSubAsyncCommands<byte[], byte[]>, CompletionStage<Void>> command) {
+    return connection instanceof StatefulRedisPubSubConnection<byte[], byte[]> subscribing
+        ? track(command.apply(subscribing.async()))
+        : CompletableFuture.failedFuture(fault);
+  }
+
+  private <T> CompletableFuture<T> track(CompletionStage<T> command) {
+    CompletableFuture<T> reply = new CompletableFuture<>();
+    open.add(new Open(reply, System.nanoTime() + client.deadline().toNanos()));
+    command.whenComplete(
+        (result, failure) ->
+            client.onLoop(
+                () -> {
+                  if (failure == null) {
+                    reply.complete(result);
+                  } else {
+                    reply.completeExceptionally(failure);
+                  }
+                  while (!open.isEmpty() && open.element().reply().isDone()) {
+                    open.remove();
+                  }
+                }));
+    if (!watching) {
+      watch(true);
+    }
+    return reply;
+  }
+
+  /** One timer for the oldest open call stands in for a timer on each. */
+  private void watch(boolean mayForgive) {
+    Open oldest = open.peek();
+    watching = oldest != null;
+    if (oldest == null) {
+      return;
+    }
+    long left = oldest.deadline() - System.nanoTime();
+    if (left > 0) {
+      client.schedule(left, () -> watch(true));
+    } else if (mayForgive && left < -GRACE) {
+      // This JVM was paused, and the reply may be waiting in the socket.
+      client.schedule(GRACE, () -> watch(false));
+    } else {
+      watching = false;
+      drop(
+          RedisFault.outage(
+              "Redis at %s did not answer in %d ms"
+                  .formatted(address, client.deadline().toMillis())));
+    }
+  }
+
+  /** Gives up on the connection, and makes a new one. */
+  void drop(RedisFault cause) {
+    StatefulRedisConnection<byte[], byte[]> lost = connection;
+    if (lost == null) {
+      return;
+    }
+    connection = null;
+    fault = cause;
+    for (Open call = open.poll(); call != null; call = open.poll()) {
+      call.reply().completeExceptionally(cause);
+    }
+    lost.closeAsync();
+    down(cause);
+  }
+
+  private void down(RedisFault cause) {
+    fault = cause;
+    if (!closed) {
+      long delay = ThreadLocalRandom.current().nextLong(retry / 2, retry);
+      retry = Math.min(2 * retry, LAST_RETRY);
+      client.schedule(delay, () -> connect(handshakeTime()));
+      watcher.down(cause);
+    }
+  }
+
+  void close() {
+    closed = true;
+    drop(RedisFault.outage("The connection to Redis at " + address + " was given up"));
+  }
+
+  @Override
+  public String toString() {
+    return address;
+  }
+}

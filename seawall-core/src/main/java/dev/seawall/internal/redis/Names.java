@@ -1,0 +1,102 @@
+package dev.seawall.internal.redis;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.lettuce.core.cluster.SlotHash;
+import java.util.Arrays;
+
+/**
+ * What one partition calls its keys and channels: {@code sw:<namespace>:{<tag>}} is the state, and
+ * the rest start with that. Immutable.
+ */
+public final class Names {
+  /** The most partitions whose slots {@link #Names} can keep apart. */
+  public static final int MAX_PARTITIONS = 256;
+
+  private static final int MAX_NAME_LENGTH = 200;
+
+  private final String state;
+  private final byte[] stateBytes;
+  private final byte[] entryPrefix;
+  private final byte[] channel;
+
+  /**
+   * A partition's slot does not depend on how many there are, so nodes that disagree on the count
+   * meet in partition 0. Reversing the index's bits spreads any count over the slots.
+   */
+  Names(String namespace, int database, int partition) {
+    int first = Integer.reverse(partition) >>> 18;
+    int tag = 0;
+    while (Math.floorMod(SlotHash.getSlot(tag(tag)) - first, SlotHash.SLOT_COUNT)
+        >= SlotHash.SLOT_COUNT / MAX_PARTITIONS) {
+      tag++;
+    }
+    state = prefix(namespace) + "{" + tag(tag) + "}";
+    stateBytes = state.getBytes(UTF_8);
+    entryPrefix = (state + ":").getBytes(UTF_8);
+    // Channels are shared by all of a server's databases.
+    channel = (state + "@" + database).getBytes(UTF_8);
+  }
+
+  private static String tag(int number) {
+    return Integer.toString(number, Character.MAX_RADIX);
+  }
+
+  /** What every key and channel of an escaped namespace starts with. */
+  static String prefix(String namespace) {
+    return "sw:" + namespace + ":";
+  }
+
+  /** Percent-encodes what would have a meaning in a key, a hash tag or a pattern. */
+  public static String escape(String what, String name) {
+    if (name.isBlank() || name.length() > MAX_NAME_LENGTH || !UTF_8.newEncoder().canEncode(name)) {
+      throw new IllegalArgumentException(
+          "%s must be 1 to %d characters of well-formed text, and not blank"
+              .formatted(what, MAX_NAME_LENGTH));
+    }
+    StringBuilder escaped = new StringBuilder();
+    for (int i = 0; i < name.length(); i++) {
+      char c = name.charAt(i);
+      if (c <= ' ' || "%:{}*?[]\\".indexOf(c) >= 0) {
+        escaped.append("%%%02X".formatted((int) c));
+      } else {
+        escaped.append(c);
+      }
+    }
+    return escaped.toString();
+  }
+
+  int slot() {
+    return SlotHash.getSlot(stateBytes);
+  }
+
+  public byte[] state() {
+    return stateBytes;
+  }
+
+  /** The key of the entry for a target, which is {@code <cache>:<key>}. */
+  public byte[] entry(byte[] target) {
+    return concat(entryPrefix, target);
+  }
+
+  /** Where changes and wake-ups go to every member. */
+  public byte[] channel() {
+    return channel;
+  }
+
+  /** Where acknowledgements go to one member. */
+  public byte[] inbox(long node) {
+    return concat(channel, (":" + Long.toHexString(node)).getBytes(UTF_8));
+  }
+
+  public static byte[] concat(byte[] head, byte[] tail) {
+    byte[] whole = Arrays.copyOf(head, head.length + tail.length);
+    System.arraycopy(tail, 0, whole, head.length, tail.length);
+    return whole;
+  }
+
+  @Override
+  public String toString() {
+    return state;
+  }
+}

@@ -1,0 +1,199 @@
+package dev.seawall.internal.redis;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.lettuce.core.MapScanCursor;
+import io.lettuce.core.codec.ByteArrayCodec;
+import io.lettuce.core.output.IntegerOutput;
+import io.lettuce.core.output.MapScanOutput;
+import io.lettuce.core.protocol.CommandArgs;
+import io.lettuce.core.protocol.CommandType;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.BiConsumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** The way to one partition, wherever it lives now. Its futures fail with a {@link RedisFault}. */
+// Every future here ends in a callback that handles its failure.
+@SuppressWarnings("FutureReturnValueIgnored")
+public final class Route {
+  /** What a partition hears from its route. */
+  public interface Listener {
+    /** A link has come up, so it is worth trying again at once. */
+    void reachable();
+
+    /** The partition is on another server now; the old one must no longer be believed. */
+    void moved();
+
+    void message(byte[] message);
+  }
+
+  private enum Subscription {
+    NONE,
+    ASKED,
+    ACTIVE
+  }
+
+  private final Names names;
+  private final List<byte[]> channels;
+  private final BiConsumer<Route, RedisFault> onFault;
+
+  private @Nullable Listener listener;
+  private @Nullable Server server;
+  private volatile Subscription subscription = Subscription.NONE;
+  private boolean failing = true;
+
+  Route(Names names, long node, BiConsumer<Route, RedisFault> onFault) {
+    this.names = names;
+    this.onFault = onFault;
+    channels = List.of(names.channel(), names.inbox(node));
+  }
+
+  public Names names() {
+    return names;
+  }
+
+  public void listen(Listener partition) {
+    listener = partition;
+  }
+
+  /** Safe for any thread. */
+  public boolean isSubscribed() {
+    return subscription == Subscription.ACTIVE;
+  }
+
+  /** Whether the last call failed, or none has been made. */
+  boolean isFailing() {
+    return failing;
+  }
+
+  @Nullable Server server() {
+    return server;
+  }
+
+  List<byte[]> channels() {
+    return channels;
+  }
+
+  void moveTo(Server next) {
+    Server left = server;
+    if (next.equals(left)) {
+      return;
+    }
+    server = next;
+    next.attach(this);
+    unsubscribed();
+    if (left != null) {
+      left.detach(this);
+      if (listener != null) {
+        listener.moved();
+      }
+    }
+    subscribe();
+    if (next.commands.isUp()) {
+      reachable();
+    }
+  }
+
+  void reachable() {
+    if (listener != null) {
+      listener.reachable();
+    }
+  }
+
+  void deliver(byte[] message) {
+    if (listener != null) {
+      listener.message(message);
+    }
+  }
+
+  /** Subscribes to the partition's channels, unless that is done or under way. */
+  public void subscribe() {
+    Server asked = server;
+    if (asked == null || subscription != Subscription.NONE || !asked.messages.isUp()) {
+      return;
+    }
+    subscription = Subscription.ASKED;
+    // One channel a command: each is confirmed by a reply of its own.
+    CompletableFuture.allOf(
+            channels.stream()
+                .map(channel -> asked.messages.subscribe(redis -> redis.ssubscribe(channel)))
+                .toArray(CompletableFuture<?>[]::new))
+        .whenComplete(
+            (done, failure) -> {
+              if (asked.equals(server)) {
+                subscription = failure == null ? Subscription.ACTIVE : Subscription.NONE;
+                if (failure == null) {
+                  reachable();
+                }
+              }
+            });
+  }
+
+  void unsubscribed() {
+    subscription = Subscription.NONE;
+  }
+
+  public CompletableFuture<List<byte[]>> run(Script script, List<byte[]> keys, List<byte[]> args) {
+    return call(link -> script.run(link, keys, args));
+  }
+
+  /** Sends a message that may be lost. */
+  public void publish(byte[] channel, byte[] message) {
+    var args = new CommandArgs<>(ByteArrayCodec.INSTANCE).add(channel).add(message);
+    call(
+        link ->
+            link.call(CommandType.SPUBLISH, new IntegerOutput<>(ByteArrayCodec.INSTANCE), args));
+  }
+
+  /** The fields of the state that start with {@code prefix}, which holds no pattern character. */
+  public CompletableFuture<List<byte[]>> stateFields(String prefix) {
+    return scan(prefix, "0", new ArrayList<>());
+  }
+
+  private CompletableFuture<List<byte[]>> scan(String prefix, String cursor, List<byte[]> fields) {
+    var args = new CommandArgs<>(ByteArrayCodec.INSTANCE).add(names.state()).add(cursor);
+    args.add("MATCH").add((prefix + "*").getBytes(UTF_8)).add("COUNT").add(1000);
+    CompletableFuture<MapScanCursor<byte[], byte[]>> page =
+        call(
+            link ->
+                link.call(CommandType.HSCAN, new MapScanOutput<>(ByteArrayCodec.INSTANCE), args));
+    return page.thenCompose(
+        found -> {
+          fields.addAll(found.getMap().keySet());
+          return found.isFinished()
+              ? CompletableFuture.completedFuture(fields)
+              : scan(prefix, found.getCursor(), fields);
+        });
+  }
+
+  private <T> CompletableFuture<T> call(Function<Link, CompletableFuture<T>> command) {
+    Server asked = server;
+    if (asked == null) {
+      return CompletableFuture.failedFuture(
+          RedisFault.outage("No Redis server is known for slot " + names.slot()));
+    }
+    CompletableFuture<T> reply = new CompletableFuture<>();
+    command
+        .apply(asked.commands)
+        .whenComplete(
+            (result, failure) -> {
+              if (!asked.equals(server)) {
+                reply.completeExceptionally(
+                    RedisFault.outage("Redis at " + asked + " is no longer the primary"));
+                return;
+              }
+              failing = failure != null;
+              if (failure == null) {
+                reply.complete(result);
+              } else {
+                RedisFault fault = RedisFault.of(asked, failure);
+                reply.completeExceptionally(fault);
+                onFault.accept(this, fault);
+              }
+            });
+    return reply;
+  }
+}

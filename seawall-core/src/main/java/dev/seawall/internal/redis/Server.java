@@ -1,0 +1,85 @@
+package dev.seawall.internal.redis;
+
+import io.lettuce.core.RedisURI;
+import io.lettuce.core.pubsub.RedisPubSubAdapter;
+import java.nio.ByteBuffer;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** One Redis server: a link for commands, a link for messages, and the routes that use them. */
+final class Server {
+  final Link commands;
+  final Link messages;
+
+  private final Set<Route> routes = new LinkedHashSet<>();
+  private final Map<ByteBuffer, Route> channels = new HashMap<>();
+
+  /** {@code watcher} hears of the command link. */
+  Server(Client client, RedisURI uri, Link.Watcher watcher) {
+    commands = new Link(client, uri, watcher, null);
+    messages =
+        new Link(
+            client,
+            RedisURI.builder(uri).build(),
+            new Link.Watcher() {
+              @Override
+              public void up() {
+                routes().forEach(Route::subscribe);
+              }
+
+              @Override
+              public void down(RedisFault fault) {
+                routes().forEach(Route::unsubscribed);
+              }
+            },
+            new RedisPubSubAdapter<>() {
+              @Override
+              public void smessage(byte[] channel, byte[] message) {
+                Route route = channels.get(ByteBuffer.wrap(channel));
+                if (route != null) {
+                  route.deliver(message);
+                }
+              }
+
+              @Override
+              public void sunsubscribed(byte[] channel, long count) {
+                Route route = channels.get(ByteBuffer.wrap(channel));
+                if (route != null) {
+                  route.unsubscribed();
+                }
+              }
+            });
+  }
+
+  void start(boolean first) {
+    commands.start(first);
+    messages.start(first);
+  }
+
+  List<Route> routes() {
+    return List.copyOf(routes);
+  }
+
+  void attach(Route route) {
+    routes.add(route);
+    route.channels().forEach(channel -> channels.put(ByteBuffer.wrap(channel), route));
+  }
+
+  void detach(Route route) {
+    routes.remove(route);
+    channels.values().removeIf(route::equals);
+  }
+
+  void close() {
+    commands.close();
+    messages.close();
+  }
+
+  @Override
+  public String toString() {
+    return commands.toString();
+  }
+}

@@ -1,0 +1,124 @@
+-- Reads and fills entries of one cache in one partition. It declares no flags, so that it still
+-- serves hits when Redis is out of memory.
+--
+-- KEYS     1 the state hash, 2... one entry for each step
+-- ARGV     1 cache, 2 schema fingerprint, 3 the node's term, 4 the highest head it has seen,
+--          5 random bytes, 6 load lease in ms, 7 replica lag in ms, 8 the partition's channel,
+--          9 one letter for each step, 10... the steps' arguments, in order:
+--            g                   get the value, or else the load lease
+--            s expiry            the same, but the value with this expiry counts as missing
+--            t ttl               as g, and the value lives for ttl more
+--            f token ttl body    fill
+--            n token             renew the load lease
+--            r token             release it
+-- Reply    (now, head, token of the leases granted); then for each step a value entry, or
+--          G granted, B somebody else's lease, M marked, O out of memory, Y done, N lease lost.
+--          Empty if the partition is closed, in another term, or behind what the node has seen.
+--
+-- Value entry   'V' stamp(8) schema(8) expiry(6) body
+-- Load lease    'L' stamp(8) term(8) token(16) deadline(6) awaited(1), then the value it refreshes
+-- The stamp is the epoch, or the cache's generation if that was made in this epoch.
+
+local state, cache, steps = KEYS[1], ARGV[1], ARGV[9]
+local s = redis.call('HMGET', state, 'term', 'opens', 'head', 'epoch', 'g' .. cache)
+if s[1] ~= ARGV[3] or s[2] ~= '0' or tonumber(s[3]) < tonumber(ARGV[4]) then return {} end
+
+local stamp = s[5] and s[5]:sub(1, 8) == s[4] and s[5]:sub(9) or s[4]
+local VALUE, LEASE = 'V' .. stamp .. ARGV[2], 'L' .. stamp .. s[1]
+local time = redis.call('TIME')
+local micros = time[1] * 1000000 + time[2]
+local now = math.floor(micros / 1000)
+-- The time is part of the token, so a read that runs twice cannot grant a lease again that an
+-- invalidation took away in between.
+local token = ARGV[5] .. struct.pack('>I8', micros)
+
+local sub = string.sub
+local entries = redis.call('MGET', unpack(KEYS, 2))
+local reply = {struct.pack('>I8I8', now, s[3]) .. token}
+local written, arg, cacheMarked = {}, 9, nil
+
+local function nextArg()
+  arg = arg + 1
+  return ARGV[arg]
+end
+
+local function store(key, entry, ...)
+  if redis.pcall('SET', key, entry, ...).err then return false end
+  written[key] = entry
+  return true
+end
+
+local function targetOf(key) return sub(key, #state + 2) end
+
+local function holdsMark(marks)
+  for at = 9, marks and #marks or 0, 14 do
+    if struct.unpack('>I6', marks, at) > now then return true end
+  end
+  return false
+end
+
+local function marked(key)
+  if cacheMarked == nil then
+    local whole = redis.call('HMGET', state, 'm' .. cache, 'began')
+    cacheMarked = holdsMark(whole[1]) or (ARGV[7] ~= '0' and whole[2] + ARGV[7] > now)
+  end
+  return cacheMarked or holdsMark(redis.call('HGET', state, 'm' .. targetOf(key)))
+end
+
+local function lease(key, holder, awaited, value)
+  local entry = LEASE .. holder .. struct.pack('>I6', now + ARGV[6]) .. awaited .. value
+  if value == '' then return store(key, entry, 'PX', ARGV[6]) end
+  return store(key, entry, 'PX', math.max(redis.call('PTTL', key), tonumber(ARGV[6])))
+end
+
+local function read(step, key, entry)
+  local given = step ~= 'g' and nextArg()
+  local leased = #entry >= 40 and sub(entry, 1, 1) == 'L'
+  local value = leased and sub(entry, 41) or entry
+  if #value < 23 or sub(value, 1, 17) ~= VALUE then value = '' end
+  if value ~= '' and not (step == 's' and sub(value, 18, 23) == given) then
+    if step == 't' and not leased then
+      local renewed = VALUE .. struct.pack('>I6', now + given) .. sub(value, 24)
+      if store(key, renewed, 'PX', given) then return renewed end
+    end
+    return value
+  end
+  if leased and sub(entry, 1, 17) == LEASE and struct.unpack('>I6', entry, 34) > now then
+    if sub(entry, 40, 40) == '0' then
+      store(key, sub(entry, 1, 39) .. '1' .. sub(entry, 41), 'KEEPTTL')
+    end
+    return 'B'
+  end
+  if marked(key) then return 'M' end
+  return lease(key, token, '0', value) and 'G' or 'O'
+end
+
+local function settle(step, key, entry)
+  local holder = nextArg()
+  local ttl = step == 'f' and nextArg()
+  local body = step == 'f' and nextArg()
+  if sub(entry, 1, 33) ~= LEASE .. holder then return 'N' end
+  local awaited, value = sub(entry, 40, 40), sub(entry, 41)
+  if step == 'n' then return lease(key, holder, awaited, value) and 'Y' or 'O' end
+
+  local filled = body and store(key, VALUE .. struct.pack('>I6', now + ttl) .. body, 'PX', ttl)
+  if not filled and not (value ~= '' and store(key, value, 'KEEPTTL')) then
+    redis.call('DEL', key)
+    written[key] = ''
+  end
+  if awaited == '1' then redis.call('SPUBLISH', ARGV[8], 'W' .. targetOf(key)) end
+  return (filled or not body) and 'Y' or 'O'
+end
+
+for i = 1, #steps do
+  local step, key = sub(steps, i, i), KEYS[i + 1]
+  local entry = written[key] or entries[i] or ''
+  if step == 'g' and #entry >= 23 and sub(entry, 1, 17) == VALUE then
+    reply[i + 1] = entry
+  elseif step == 'g' or step == 's' or step == 't' then
+    reply[i + 1] = read(step, key, entry)
+  else
+    reply[i + 1] = settle(step, key, entry)
+  end
+end
+return reply

@@ -1,0 +1,26 @@
+#!lua flags=no-writes,allow-stale
+-- Finds the ACL grants that the connected user lacks.
+--
+-- ARGV     1 a key of the namespace, 2 a channel of it, 3 '1' on Cluster
+-- Reply    the missing commands; or the key or the channel, where every command on it is denied
+
+local key, channel = ARGV[1], ARGV[2]
+local missing = {}
+
+local function check(name, calls)
+  local denied = {}
+  for _, call in ipairs(calls) do
+    if not redis.acl_check_cmd(unpack(call)) then denied[#denied + 1] = '+' .. call[1] end
+  end
+  if name and #denied == #calls then denied = {name} end
+  for _, grant in ipairs(denied) do missing[#missing + 1] = grant end
+end
+
+check(nil, {{'time'}, {'ping'}, {'evalsha', '', '0'}})
+check('~', {{'mget', key}, {'set', key, ''}, {'del', key}, {'pttl', key}, {'hget', key, ''},
+  {'hmget', key, ''}, {'hset', key, '', ''}, {'hdel', key, ''}, {'hexists', key, ''}, {'hscan', key, '0'}})
+check('&', {{'spublish', channel, ''}, {'ssubscribe', channel}})
+if ARGV[3] == '1' and not redis.acl_check_cmd('cluster', 'slots') then
+  missing[#missing + 1] = '+cluster|slots'
+end
+return missing

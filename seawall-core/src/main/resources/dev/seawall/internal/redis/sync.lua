@@ -1,0 +1,49 @@
+-- Renews a node's read lease and gives it the log that it has not applied; or takes it off the
+-- roster. A sync is also the node's check-in to a closed term. Runs after state.lua.
+--
+-- ARGV     9 the node's position, 10 '1' to leave
+-- Reply    the state's summary, then the records that end at the head; fewer than the node
+--          lacks if the log was trimmed
+
+local CHECK_IN_TIME, LISTED_AFTER_DEADLINE = 5000, 60000
+local position = tonumber(ARGV[9])
+
+if ARGV[10] == '1' then
+  finish() -- so that the listing which state.lua may have made is there to be removed
+  unlist(node)
+  if s.roster == '' then set('latest', 0) end
+  redis.call('SPUBLISH', channel, 'X' .. node)
+  return {finish()}
+end
+
+set('n' .. node, now + lease)
+set('latest', now + lease)
+
+if s.opens ~= 0 then
+  set('awaited', without(s.awaited, node))
+  if now >= s.opens and (s.cold == 1 or s.awaited == '' or now >= s.began + CHECK_IN_TIME) then
+    if s.awaited ~= '' then newEpoch() end
+    while s.awaited ~= '' do unlist(s.awaited:sub(1, 8)) end
+    set('opens', 0)
+    set('cold', 0)
+    redis.call('SPUBLISH', channel, 'O')
+  end
+elseif now >= s.pruned + LISTED_AFTER_DEADLINE / 12 then
+  -- The one walk over the members, shared by all of them: once in 5 s.
+  set('pruned', now)
+  local roster = s.roster
+  for at = 1, #roster, 8 do
+    local id = roster:sub(at, at + 7)
+    if id ~= node and redis.call('HGET', state, 'n' .. id) + LISTED_AFTER_DEADLINE < now then
+      unlist(id)
+    end
+  end
+end
+
+sweepMarks(1000)
+
+local reply = {finish()}
+if knownTerm ~= NONE and position >= s.trimmed then
+  for seq = position + 1, s.head do reply[#reply + 1] = redis.call('HGET', state, 'l' .. seq) end
+end
+return reply
