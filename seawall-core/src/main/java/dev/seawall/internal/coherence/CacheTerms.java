@@ -1,0 +1,10 @@
+package dev.seawall.internal.coherence;
+
+/**
+ * What the shared tier needs to know of a cache.
+ *
+ * @param name escaped, so without a colon
+ * @param schema the fingerprint of its values; an entry with another is a miss
+ * @param replicaLagMillis how long nothing is stored after a new term or epoch
+ */
+public record CacheTerms(String name, long schema, long replicaLagMillis) {}

@@ -1,0 +1,20 @@
+package dev.seawall.internal.coherence;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An invalidation, and what it does to marks.
+ *
+ * @param key null for the whole cache
+ * @param mark the id of the writer's mark, or 0
+ * @param holdMillis how long to hold that mark from now; 0 releases it
+ * @param lingerMillis how long the key stays marked in any case
+ */
+// Never compared: the bytes are only carried.
+@SuppressWarnings("ArrayRecordComponent")
+public record Change(byte @Nullable [] key, long mark, long holdMillis, long lingerMillis) {
+  /** Whether deleting the entry is all there is to do. */
+  boolean isPlain() {
+    return key != null && mark == 0 && lingerMillis == 0;
+  }
+}

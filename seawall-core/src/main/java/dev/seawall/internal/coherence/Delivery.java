@@ -1,0 +1,125 @@
+package dev.seawall.internal.coherence;
+
+import dev.seawall.internal.coherence.Wire.Summary;
+import dev.seawall.internal.redis.Lane;
+import dev.seawall.internal.redis.Script;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+
+/** Takes this node's changes to one partition, and keeps those that do not get there. */
+final class Delivery {
+  private static final int REDELIVERY_BATCH = 500;
+
+  final Lane<Posting> lane;
+  final Backlog backlog;
+
+  private final Partition partition;
+  private int calls;
+  private boolean redelivering;
+
+  Delivery(Partition partition, Executor loop, Backlog backlog) {
+    this.partition = partition;
+    this.backlog = backlog;
+    lane = new Lane<>(loop, posting -> 2 * posting.target.length, this::post);
+  }
+
+  private CompletableFuture<?> post(List<Posting> postings) {
+    calls++;
+    return write(postings)
+        .whenComplete(
+            (reply, failure) -> {
+              calls--;
+              if (failure == null) {
+                landed(postings, reply);
+                return;
+              }
+              for (Posting posting : postings) {
+                backlog.add(posting.tier, posting.change);
+                posting.tier.apply(partition.index, posting.change.key());
+                posting.tally.markMissing();
+                posting.tally.count(false);
+              }
+            });
+  }
+
+  private CompletableFuture<List<byte[]>> write(List<Posting> postings) {
+    List<byte[]> entries = new ArrayList<>(postings.size());
+    List<byte[]> targets = new ArrayList<>(postings.size());
+    List<byte[]> marks = new ArrayList<>();
+    boolean awaitsNodes = false;
+    for (Posting posting : postings) {
+      Change change = posting.change;
+      targets.add(posting.target);
+      awaitsNodes |= posting.tally.awaitsNodes;
+      if (change.key() != null) {
+        entries.add(partition.route.names().entry(posting.target));
+      }
+      if (!change.isPlain()) {
+        marks.add(posting.target);
+        marks.add(Wire.id(change.mark()));
+        marks.add(Wire.number(change.holdMillis()));
+        marks.add(Wire.number(change.lingerMillis()));
+      }
+    }
+    marks.addAll(
+        0, List.of(Wire.targets(targets), Wire.number(targets.size()), Wire.flag(awaitsNodes)));
+    return partition.run(Script.WRITE, entries, marks);
+  }
+
+  private void landed(List<Posting> postings, List<byte[]> reply) {
+    Summary state = Summary.parse(reply.get(0));
+    byte[] found = reply.get(2);
+    int mark = 0;
+    List<Posting> waiting = new ArrayList<>();
+    for (Posting posting : postings) {
+      // Not left to the log, so that a writer never waits for a message to see its own write.
+      posting.tier.apply(partition.index, posting.change.key());
+      if (!posting.change.isPlain() && found[mark++] != '1' && posting.change.mark() != 0) {
+        posting.tally.markMissing();
+      }
+      if (state.open() && posting.tally.awaitsNodes) {
+        waiting.add(posting);
+      } else {
+        posting.tally.count(state.open());
+      }
+    }
+    partition.log.appliedOwn(state.head());
+    if (!waiting.isEmpty()) {
+      partition.acks.await(
+          state.head(),
+          reply.get(1),
+          confirmed -> waiting.forEach(posting -> posting.tally.count(confirmed)));
+    }
+  }
+
+  /** Sends the backlog, a batch at a time, and has the partition sync once it is empty. */
+  // A failure leaves the backlog as it is, for the partition's next attempt.
+  @SuppressWarnings("FutureReturnValueIgnored")
+  void redeliver() {
+    if (redelivering) {
+      return;
+    }
+    redelivering = true;
+    List<Backlog.Item> items = backlog.oldest(REDELIVERY_BATCH);
+    Posting.Tally unheard = new Posting.Tally(items.size(), false);
+    write(items.stream().map(item -> new Posting(item.tier, item.change, unheard)).toList())
+        .whenComplete(
+            (reply, failure) -> {
+              redelivering = false;
+              if (failure == null) {
+                items.forEach(backlog::delivered);
+                if (backlog.size() == 0) {
+                  partition.node.forEachTier(RedisTier::marksInDoubt);
+                }
+                partition.sync();
+              }
+            });
+  }
+
+  /** Whether Redis has every change that this node has sent. */
+  boolean isDelivered() {
+    return calls == 0 && backlog.size() == 0 && backlog.wantedReset() == 0;
+  }
+}

@@ -1,0 +1,71 @@
+package dev.seawall.internal.coherence;
+
+import static java.lang.System.Logger.Level.INFO;
+import static java.lang.System.Logger.Level.WARNING;
+
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/** Says once when a node degrades, and once when it recovers. */
+final class Health {
+  private static final System.Logger LOG = System.getLogger("dev.seawall");
+
+  private enum State {
+    STARTING,
+    SERVING,
+    DEGRADED
+  }
+
+  private final String namespace;
+  private State state = State.STARTING;
+  private String cause = "";
+  private long since;
+  private long quietUntil = System.nanoTime();
+
+  Health(String namespace) {
+    this.namespace = namespace;
+  }
+
+  void serving(long now) {
+    if (state == State.DEGRADED) {
+      LOG.log(
+          INFO,
+          "Namespace %s has recovered after %d ms, and serves from the cache again. The cause was: %s"
+              .formatted(namespace, TimeUnit.NANOSECONDS.toMillis(now - since), cause));
+    }
+    state = State.SERVING;
+  }
+
+  /** With no {@code fault}, a node that has never served is only waiting for its first lease. */
+  void notServing(long now, @Nullable Throwable fault) {
+    if (state == State.SERVING || (state == State.STARTING && fault != null)) {
+      state = State.DEGRADED;
+      since = now;
+      cause =
+          fault == null
+              ? "the read lease lapsed or a new term began, as after a pause, restart or failover"
+              : String.valueOf(fault.getMessage());
+      LOG.log(
+          WARNING,
+          "Namespace %s is degraded: reads go to the database through the guard, and writes may report PENDING. The cause: %s"
+              .formatted(namespace, cause));
+    }
+  }
+
+  void outOfMemory(long now) {
+    if (now - quietUntil >= 0) {
+      quietUntil = now + TimeUnit.MINUTES.toNanos(10);
+      LOG.log(
+          WARNING,
+          "Redis is out of memory, so namespace %s caches nothing new. Raise maxmemory, or choose a maxmemory-policy such as volatile-lru."
+              .formatted(namespace));
+    }
+  }
+
+  void undelivered(int keys) {
+    LOG.log(
+        WARNING,
+        "Namespace %s closed with invalidations that Redis never took (%s). Other nodes may serve those keys' old values until they expire."
+            .formatted(namespace, keys > 0 ? keys + " keys" : "more than the queue holds"));
+  }
+}

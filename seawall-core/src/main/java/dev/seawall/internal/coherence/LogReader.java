@@ -1,0 +1,89 @@
+package dev.seawall.internal.coherence;
+
+import dev.seawall.internal.coherence.Wire.LogRecord;
+import java.nio.ByteBuffer;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
+/** Applies one partition's log, in order, and acknowledges it to the writers that wait. */
+final class LogReader {
+  private final Partition partition;
+  private final RedisNode node;
+  private final Set<Long> owed = new HashSet<>();
+  private long position;
+
+  LogReader(Partition partition, RedisNode node) {
+    this.partition = partition;
+    this.node = node;
+  }
+
+  /** Every record up to this one has been applied. */
+  long position() {
+    return position;
+  }
+
+  /** Returns false if records before this one are missing. */
+  boolean published(long seq, ByteBuffer record) {
+    if (seq == position + 1) {
+      apply(LogRecord.parse(record));
+    }
+    return seq <= position;
+  }
+
+  /** Applies the records of a sync, which end at {@code head}. */
+  void synced(long head, List<byte[]> records) {
+    long first = head - records.size() + 1;
+    try {
+      while (position >= first - 1 && position < head) {
+        apply(LogRecord.parse(ByteBuffer.wrap(records.get((int) (position + 1 - first)))));
+      }
+    } catch (RuntimeException unreadable) {
+      skipTo(head);
+    }
+    if (position < head) {
+      skipTo(head);
+    }
+  }
+
+  void appliedOwn(long seq) {
+    if (seq == position + 1) {
+      position = seq;
+    }
+  }
+
+  /** Drops everything, which stands in for applying the records up to {@code head}. */
+  void skipTo(long head) {
+    node.forEachTier(tier -> tier.apply(partition.index, null));
+    position = head;
+    // Whoever wrote the skipped records is unknown, so everybody is told.
+    acknowledge(partition.route.names().channel());
+  }
+
+  private void apply(LogRecord record) {
+    for (byte[] target : record.targets()) {
+      if (target.length == 0) {
+        node.forEachTier(tier -> tier.apply(partition.index, null));
+      } else {
+        node.withTarget(target, (tier, key) -> tier.apply(partition.index, key));
+      }
+    }
+    position++;
+    if (record.writer() != 0 && record.writer() != node.id) {
+      // Sent after the rest of what has arrived, so that one acknowledgement covers it all.
+      if (owed.isEmpty()) {
+        node.client.execute(this::acknowledgeWriters);
+      }
+      owed.add(record.writer());
+    }
+  }
+
+  private void acknowledgeWriters() {
+    owed.forEach(writer -> acknowledge(partition.route.names().inbox(writer)));
+    owed.clear();
+  }
+
+  private void acknowledge(byte[] channel) {
+    partition.route.publish(channel, Wire.ack(partition.term(), node.id, position));
+  }
+}

@@ -1,0 +1,26 @@
+package dev.seawall.internal.coherence;
+
+import dev.seawall.internal.local.ReadLease;
+
+/** This process's place among the nodes of a namespace. Safe for any thread. */
+public sealed interface Node extends AutoCloseable permits RedisNode, SoloNode {
+  /** The state of the node's dealings with Redis. */
+  record Status(int partitions, int serving, int members, int pendingKeys) {}
+
+  /** The shared tier of a cache, which is of no effect until it is started. */
+  SharedTier tier(CacheTerms terms);
+
+  /** Runs while the read lease of every partition does. */
+  ReadLease wholeLease();
+
+  /** Whether every partition serves, and changes reach this node as they happen. */
+  boolean isReady();
+
+  /** The last known count, and at least 1. A plain read. */
+  int members();
+
+  Status status();
+
+  @Override
+  void close();
+}

@@ -1,0 +1,13 @@
+package dev.seawall.internal.coherence;
+
+import dev.seawall.internal.redis.Endpoints;
+import java.time.Duration;
+
+/**
+ * How a node is to use Redis.
+ *
+ * @param namespace escaped
+ * @param partitions 0 to let the kind of Redis decide
+ */
+public record NodeTerms(
+    Endpoints endpoints, String namespace, int partitions, Duration leaseTime, Duration deadline) {}

@@ -1,0 +1,263 @@
+package dev.seawall.internal.coherence;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
+import dev.seawall.internal.coherence.Wire.Summary;
+import dev.seawall.internal.local.ReadLease;
+import dev.seawall.internal.redis.RedisFault;
+import dev.seawall.internal.redis.Route;
+import dev.seawall.internal.redis.Script;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * This node's membership of one partition.
+ *
+ * <p>It remembers the term and the highest head that any reply or message has shown, and gives both
+ * to every script that syncs or writes. That is how Redis learns what it has forgotten: a node that
+ * is past the fork of a new term has seen a change that the new primary lacks, so the epoch is
+ * replaced. The read lease is taken only by a sync, only while the partition is open, and only
+ * after the backlog is delivered and the log applied.
+ */
+final class Partition implements Route.Listener {
+  private static final long MARGIN = 50_000_000;
+
+  private enum Sync {
+    IDLE,
+    RUNNING,
+    /** Running, but something has happened that its reply may not show. */
+    OUTDATED,
+    STOPPED
+  }
+
+  final int index;
+  final Route route;
+  final RedisNode node;
+  final ReadLease lease = new ReadLease(System.nanoTime());
+  final Delivery delivery;
+  final LogReader log;
+  final Acks acks;
+
+  private final byte[] settings;
+  private long term;
+  private long epoch;
+  private long seen;
+  private boolean open;
+  private int members = 1;
+  private Sync sync = Sync.IDLE;
+  private @Nullable RedisFault fault;
+
+  Partition(RedisNode node, Route route, int index, int count) {
+    this.node = node;
+    this.route = route;
+    this.index = index;
+    settings =
+        "format %d, %d partitions, lease time %d ms"
+            .formatted(Wire.FORMAT, count, node.leaseMillis)
+            .getBytes(US_ASCII);
+    delivery = new Delivery(this, node.client, new Backlog(count));
+    log = new LogReader(this, node);
+    acks = new Acks(node.client, node.leaseNanos);
+    route.listen(this);
+  }
+
+  long term() {
+    return term;
+  }
+
+  long seen() {
+    return Math.max(seen, log.position());
+  }
+
+  void saw(long inTerm, long head) {
+    if (inTerm == term) {
+      seen = Math.max(seen, head);
+    }
+  }
+
+  int members() {
+    return members;
+  }
+
+  /** Why the last sync or write failed, or null if it did not. */
+  @Nullable RedisFault fault() {
+    return fault;
+  }
+
+  /** Syncs now, and from then on four times in a lease time, or more often while closed. */
+  void tick() {
+    if (sync != Sync.STOPPED) {
+      route.subscribe();
+      if (sync == Sync.IDLE) {
+        sync();
+      }
+      node.review();
+      node.client.schedule(node.leaseNanos / (open ? 4 : 10), this::tick);
+    }
+  }
+
+  // A failure is recorded by run, and the next tick tries again.
+  @SuppressWarnings("FutureReturnValueIgnored")
+  void sync() {
+    if (sync != Sync.IDLE) {
+      sync = sync == Sync.RUNNING ? Sync.OUTDATED : sync;
+      return;
+    }
+    if (delivery.backlog.size() > 0) {
+      delivery.redeliver();
+      return;
+    }
+    sync = Sync.RUNNING;
+    long sentAt = System.nanoTime();
+    run(Script.SYNC, List.of(), List.of(Wire.number(log.position()), Wire.NO))
+        .whenComplete(
+            (reply, failure) -> {
+              if (sync == Sync.STOPPED) {
+                return;
+              }
+              boolean again = sync == Sync.OUTDATED;
+              sync = Sync.IDLE;
+              if (failure == null) {
+                synced(reply, sentAt);
+              }
+              if (again) {
+                sync();
+              }
+            });
+  }
+
+  private void synced(List<byte[]> reply, long sentAt) {
+    log.synced(Summary.parse(reply.get(0)).head(), reply.subList(1, reply.size()));
+    if (open && delivery.backlog.wantedReset() == 0 && node.mayServe()) {
+      // Redis counts the lease from when it ran the script, which is after this was sent.
+      long margin = Math.max(MARGIN, node.leaseNanos / 100);
+      lease.extend(System.nanoTime(), sentAt + node.leaseNanos - margin);
+    }
+    node.review();
+  }
+
+  /** Runs a script that starts with {@code state.lua}, and takes in the state that it reports. */
+  CompletableFuture<List<byte[]>> run(Script script, List<byte[]> entries, List<byte[]> own) {
+    long reset = delivery.backlog.wantedReset();
+    List<byte[]> keys = new ArrayList<>(entries.size() + 1);
+    keys.add(route.names().state());
+    keys.addAll(entries);
+    List<byte[]> args = new ArrayList<>(own.size() + 8);
+    args.add(Wire.id(node.id));
+    args.add(settings);
+    args.add(Wire.number(node.leaseMillis));
+    args.add(Wire.id(term));
+    args.add(Wire.number(seen()));
+    args.add(Wire.flag(reset != 0));
+    args.add(route.names().channel());
+    args.add(Wire.nonce());
+    args.addAll(own);
+    return route
+        .run(script, keys, args)
+        .whenComplete(
+            (reply, failure) -> {
+              if (failure == null) {
+                fault = null;
+                delivery.backlog.resetDone(reset);
+                adopt(Summary.parse(reply.get(0)));
+              } else if (fault == null || !fault.misconfigured()) {
+                fault = explain(RedisFault.from(failure));
+              }
+            });
+  }
+
+  private RedisFault explain(RedisFault failure) {
+    String theirs = failure.after("MISMATCH");
+    return theirs.isEmpty()
+        ? failure
+        : RedisFault.misconfiguration(
+            "The running nodes of this namespace use %s, but this node uses %s. Give it the same settings, stop the others first, or use another namespace."
+                .formatted(theirs, new String(settings, US_ASCII)));
+  }
+
+  private void adopt(Summary state) {
+    open = state.open();
+    members = state.members();
+    if (state.term() != term) {
+      revoke();
+      boolean continuous = state.epoch() == epoch && seen() <= state.fork();
+      if (state.epoch() == epoch && !continuous) {
+        // A message from the old primary came after this call had told Redis what was seen.
+        delivery.backlog.requestReset();
+      }
+      term = state.term();
+      seen = 0;
+      acks.enterTerm(term);
+      if (continuous) {
+        node.forEachTier(tier -> tier.lapse(index));
+      } else {
+        log.skipTo(state.head());
+      }
+      node.forEachTier(RedisTier::marksInDoubt);
+    } else if (state.epoch() != epoch) {
+      log.skipTo(Math.max(state.head(), log.position()));
+    }
+    epoch = state.epoch();
+    saw(term, state.head());
+    if (state.resettled()) {
+      node.resettled(this);
+    }
+  }
+
+  void revoke() {
+    long now = System.nanoTime();
+    lease.revoke(now);
+    node.wholeLease().revoke(now);
+  }
+
+  @Override
+  public void reachable() {
+    sync();
+  }
+
+  @Override
+  public void moved() {
+    revoke();
+  }
+
+  /** A message only saves time. Whatever cannot be made sense of is left to a sync. */
+  @Override
+  public void message(byte[] message) {
+    try {
+      if (!understand(ByteBuffer.wrap(message), message)) {
+        sync();
+      }
+    } catch (RuntimeException unreadable) {
+      sync();
+    }
+  }
+
+  private boolean understand(ByteBuffer in, byte[] message) {
+    switch (in.get()) {
+      case Wire.RECORD -> {
+        return in.getLong() == term && log.published(in.getLong(), in);
+      }
+      case Wire.ACK -> acks.acknowledged(in.getLong(), in.getLong(), in.getLong());
+      case Wire.LEFT -> acks.left(in.getLong());
+      case Wire.WAKE ->
+          node.withTarget(Arrays.copyOfRange(message, 1, message.length), RedisTier::wake);
+      default -> {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /** Stays listed if anything is undelivered, so that a recovery knows to distrust the entries. */
+  CompletableFuture<?> leave() {
+    sync = Sync.STOPPED;
+    revoke();
+    return delivery.isDelivered() && term != 0
+        ? run(Script.SYNC, List.of(), List.of(Wire.number(0), Wire.YES))
+        : CompletableFuture.completedFuture(null);
+  }
+}

@@ -1,0 +1,47 @@
+package dev.seawall.internal.coherence;
+
+import java.util.concurrent.CompletableFuture;
+
+/** One change on its way to one partition. */
+final class Posting {
+  final RedisTier tier;
+  final Change change;
+  final byte[] target;
+  final Tally tally;
+
+  Posting(RedisTier tier, Change change, Tally tally) {
+    this.tier = tier;
+    this.change = change;
+    this.tally = tally;
+    target = tier.target(change.key());
+  }
+
+  /** Adds up the postings of one call. */
+  static final class Tally {
+    final CompletableFuture<Receipt> receipt = new CompletableFuture<>();
+    final boolean awaitsNodes;
+
+    private int open;
+    private boolean confirmed = true;
+    private boolean marksHeld = true;
+
+    Tally(int postings, boolean awaitsNodes) {
+      this.awaitsNodes = awaitsNodes;
+      open = postings;
+      if (postings == 0) {
+        receipt.complete(new Receipt(true, true));
+      }
+    }
+
+    void markMissing() {
+      marksHeld = false;
+    }
+
+    void count(boolean wasConfirmed) {
+      confirmed &= wasConfirmed;
+      if (--open == 0) {
+        receipt.complete(new Receipt(confirmed, marksHeld));
+      }
+    }
+  }
+}

@@ -1,0 +1,26 @@
+package dev.seawall.internal.coherence;
+
+import dev.seawall.internal.local.Tenure;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+
+/** One cache's entries, load leases and marks, as all nodes see them. Safe for any thread. */
+public interface SharedTier {
+  /** Call once, before anything else. */
+  void start(Observer observer);
+
+  /** What a copy of this key would be held under now. */
+  Tenure tenure(byte[] key);
+
+  /** Runs the steps, and then {@code done}, which must not block. A step fails; this never does. */
+  void send(List<Step> steps, Runnable done);
+
+  /**
+   * Makes the changes here and, if it can, everywhere; what cannot be delivered is queued. The
+   * future never fails, and completes within the Redis deadline and one lease time of their turn.
+   */
+  CompletableFuture<Receipt> change(List<Change> changes, boolean awaitNodes);
+
+  /** The keys that have a mark. Fails if Redis is out. */
+  CompletableFuture<List<byte[]>> markedKeys();
+}

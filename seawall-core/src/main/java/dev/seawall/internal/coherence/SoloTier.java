@@ -1,0 +1,156 @@
+package dev.seawall.internal.coherence;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import dev.seawall.internal.local.ReadLease;
+import dev.seawall.internal.local.Tenure;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
+
+/** Load leases and marks in memory. It keeps no values: the local tier is the only tier. */
+final class SoloTier implements SharedTier {
+  private final LongSupplier clock;
+  private final ReentrantLock lock = new ReentrantLock();
+  private final Map<ByteBuffer, byte[]> leases = new HashMap<>();
+
+  /** The deadline of each mark, by key and id. The null key stands for the whole cache. */
+  private final Map<@Nullable ByteBuffer, Map<Long, Long>> marks = new HashMap<>();
+
+  private volatile Observer observer = Observer.NOBODY;
+  private volatile Tenure tenure;
+  private long tokens;
+  private int sweepAt = 64;
+
+  SoloTier(LongSupplier clock, ReadLease lease) {
+    this.clock = clock;
+    tenure = new Tenure(lease);
+  }
+
+  @Override
+  public void start(Observer cache) {
+    observer = cache;
+  }
+
+  @Override
+  public Tenure tenure(byte[] key) {
+    return tenure;
+  }
+
+  @Override
+  public void send(List<Step> steps, Runnable done) {
+    long now = clock.getAsLong();
+    lock.lock();
+    try {
+      steps.forEach(step -> step.status = run(step, ByteBuffer.wrap(step.key), now));
+    } finally {
+      lock.unlock();
+    }
+    done.run();
+    for (Step step : steps) {
+      if (step.status == Step.Status.DONE && step.kind != Step.Kind.RENEW) {
+        observer.woken(step.key);
+      }
+    }
+  }
+
+  private Step.Status run(Step step, ByteBuffer key, long now) {
+    switch (step.kind) {
+      case GET, SUPERSEDE, TOUCH -> {
+        if (isMarked(key, now) || isMarked(null, now)) {
+          return Step.Status.BARRED;
+        }
+        step.token = Wire.id(++tokens);
+        return leases.putIfAbsent(key, step.token) == null ? Step.Status.GRANTED : Step.Status.BUSY;
+      }
+      case FILL, RELEASE, RENEW -> {
+        if (!Arrays.equals(leases.get(key), step.token)) {
+          return Step.Status.LOST;
+        }
+        if (step.kind != Step.Kind.RENEW) {
+          leases.remove(key);
+          step.expires(step.number, 0, now);
+        }
+      }
+    }
+    return Step.Status.DONE;
+  }
+
+  private boolean isMarked(@Nullable ByteBuffer key, long now) {
+    Map<Long, Long> held = marks.get(key);
+    return held != null && anyLive(held, now);
+  }
+
+  private static boolean anyLive(Map<Long, Long> held, long now) {
+    held.values().removeIf(deadline -> now - deadline >= 0);
+    return !held.isEmpty();
+  }
+
+  @Override
+  public CompletableFuture<Receipt> change(List<Change> changes, boolean awaitNodes) {
+    boolean held = true;
+    for (Change change : changes) {
+      held &= record(change, clock.getAsLong());
+      if (change.key() == null) {
+        observer.tenureEnded();
+      } else {
+        observer.changed(change.key());
+      }
+    }
+    return CompletableFuture.completedFuture(new Receipt(true, held));
+  }
+
+  /** Returns whether the mark that the change names, if any, was there. */
+  private boolean record(Change change, long now) {
+    ByteBuffer key = change.key() == null ? null : ByteBuffer.wrap(change.key());
+    lock.lock();
+    try {
+      if (key == null) {
+        leases.clear();
+        tenure = tenure.annul();
+      } else {
+        leases.remove(key);
+      }
+      if (marks.size() >= sweepAt) {
+        marks.values().removeIf(held -> !anyLive(held, now));
+        sweepAt = 64 + 2 * marks.size();
+      }
+      return change.isPlain()
+          || mark(marks.computeIfAbsent(key, k -> new HashMap<>()), change, now);
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  private static boolean mark(Map<Long, Long> held, Change change, long now) {
+    boolean found =
+        change.mark() == 0 || (anyLive(held, now) && held.remove(change.mark()) != null);
+    if (change.holdMillis() > 0) {
+      held.put(change.mark(), now + MILLISECONDS.toNanos(change.holdMillis()));
+    }
+    if (change.lingerMillis() > 0) {
+      held.merge(
+          0L, now + MILLISECONDS.toNanos(change.lingerMillis()), (a, b) -> a - b > 0 ? a : b);
+    }
+    return found;
+  }
+
+  // Each buffer wraps a whole array.
+  @SuppressWarnings("ByteBufferBackingArray")
+  @Override
+  public CompletableFuture<List<byte[]>> markedKeys() {
+    lock.lock();
+    try {
+      return CompletableFuture.completedFuture(
+          marks.keySet().stream().filter(key -> key != null).map(ByteBuffer::array).toList());
+    } finally {
+      lock.unlock();
+    }
+  }
+}

@@ -1,0 +1,56 @@
+package dev.seawall.internal.local;
+
+import org.jspecify.annotations.Nullable;
+
+/** A value, or 'absent', in the local tier. Its times are on the monotonic clock. */
+public final class Entry<V> {
+  private final @Nullable V value;
+  private final long version;
+  private final long expiresAt;
+  final Tenure tenure;
+  final int bytes;
+
+  /** Written without a lock: a lost update costs one more attempt to refresh. */
+  private long refreshAt;
+
+  public Entry(
+      @Nullable V value, Tenure tenure, long version, long expiresAt, long refreshAt, int bytes) {
+    this.value = value;
+    this.tenure = tenure;
+    this.version = version;
+    this.expiresAt = expiresAt;
+    this.refreshAt = refreshAt;
+    this.bytes = bytes;
+  }
+
+  /** The master copy, which no caller may get unless values are shared. */
+  public @Nullable V value() {
+    return value;
+  }
+
+  /** Its expiry on Redis's clock, which tells it from the value that replaces it. */
+  public long version() {
+    return version;
+  }
+
+  long expiresAt() {
+    return expiresAt;
+  }
+
+  public boolean isExpired(long now) {
+    return now - expiresAt >= 0;
+  }
+
+  boolean isFresh(long now) {
+    return !isExpired(now) && tenure.trustedAt(now);
+  }
+
+  public boolean isDue(long now) {
+    return now - refreshAt >= 0;
+  }
+
+  /** Leaves room for a few more attempts to refresh, should this one come to nothing. */
+  public void postponeRefresh(long now) {
+    refreshAt = now + Math.max((expiresAt - now) / 4, 10_000_000);
+  }
+}

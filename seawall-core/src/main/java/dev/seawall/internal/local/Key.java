@@ -1,0 +1,20 @@
+package dev.seawall.internal.local;
+
+/** A key in both of its forms: the canonical object that maps use, and its bytes in Redis. */
+public final class Key<K> {
+  private final K value;
+  private final byte[] bytes;
+
+  public Key(K value, byte[] bytes) {
+    this.value = value;
+    this.bytes = bytes;
+  }
+
+  public K value() {
+    return value;
+  }
+
+  public byte[] bytes() {
+    return bytes;
+  }
+}

@@ -1,0 +1,198 @@
+package dev.seawall.internal.local;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One cache's entries and flights on this node.
+ *
+ * <p>A flight is attached before Redis is asked, and its result is installed only if it is attached
+ * still. {@link #drop} detaches the flight and removes the entry in one step, under the lock of the
+ * key's slot among the flights, so no reply that predates a change can outlive it.
+ *
+ * <p>Absent keys have a map of their own, so that a flood of them cannot push values out.
+ */
+public final class LocalTier<K, V> {
+  private static final int MAX_ABSENT = 100_000;
+
+  private final Cache<K, Entry<V>> values;
+  private final Cache<K, Entry<V>> absent;
+  private final ConcurrentHashMap<K, Flight<K, V>> flights = new ConcurrentHashMap<>();
+
+  /** Apart from the flights, as nobody waits for a refresh: the current value is still there. */
+  private final ConcurrentHashMap<K, Flight<K, V>> refreshes = new ConcurrentHashMap<>();
+
+  private final AtomicInteger sweepsWanted = new AtomicInteger();
+  private final boolean enabled;
+  private final long staleNanos;
+  private final @Nullable StaleCopies<K, V> stale;
+
+  /** {@code staleNanos} is 0 if stale copies are never served. */
+  public LocalTier(LocalBounds bounds, long staleNanos) {
+    this.staleNanos = staleNanos;
+    enabled = bounds.entries() > 0;
+    values = bounds.newMap();
+    absent = bounds.atMost(MAX_ABSENT).newMap();
+    stale = staleNanos > 0 ? new StaleCopies<>(bounds.newMap()) : null;
+  }
+
+  /** {@code now} must have been read before this call: see {@link ReadLease}. */
+  public @Nullable Entry<V> value(K key, long now) {
+    Entry<V> entry = values.getIfPresent(key);
+    return entry != null && entry.isFresh(now) ? entry : null;
+  }
+
+  public @Nullable Entry<V> absence(K key, long now) {
+    Entry<V> entry = absent.getIfPresent(key);
+    return entry != null && entry.isFresh(now) ? entry : null;
+  }
+
+  /** A value or an absence, without counting as a use of it. */
+  public @Nullable Entry<V> peek(K key, long now) {
+    Entry<V> entry = held(key);
+    return entry != null && entry.isFresh(now) ? entry : null;
+  }
+
+  private @Nullable Entry<V> held(K key) {
+    Entry<V> entry = values.policy().getIfPresentQuietly(key);
+    return entry != null ? entry : absent.policy().getIfPresentQuietly(key);
+  }
+
+  /** Attaches {@code flight} and returns it, or returns the one to join instead. */
+  public Flight<K, V> attach(Flight<K, V> flight) {
+    return attach(flights, flight);
+  }
+
+  /** False if the key is being refreshed already. */
+  public boolean attachRefresh(Flight<K, V> flight) {
+    return attach(refreshes, flight).equals(flight);
+  }
+
+  private Flight<K, V> attach(ConcurrentHashMap<K, Flight<K, V>> slots, Flight<K, V> flight) {
+    return slots.merge(
+        flight.key.value(), flight, (old, next) -> old.tenure.isEnded() ? next : old);
+  }
+
+  public boolean isAttached(Flight<K, V> flight) {
+    return flight.equals(flights.get(flight.key.value())) && !flight.tenure.isEnded();
+  }
+
+  /** Detaches the flight, and installs {@code entry} if nothing detached it before. */
+  public void land(Flight<K, V> flight, boolean refresh, @Nullable Entry<V> entry) {
+    (refresh ? refreshes : flights)
+        .computeIfPresent(
+            flight.key.value(),
+            (key, attached) -> {
+              if (!attached.equals(flight)) {
+                return attached;
+              }
+              if (entry != null && enabled && !entry.tenure.isEnded()) {
+                (entry.value() == null ? values : absent).asMap().remove(key);
+                (entry.value() == null ? absent : values).put(key, entry);
+              }
+              return null;
+            });
+  }
+
+  /** Forgets a key that has changed. Never waits for a loader. */
+  public void drop(K key) {
+    refreshes.remove(key);
+    flights.compute(
+        key,
+        (same, flight) -> {
+          values.invalidate(key);
+          absent.invalidate(key);
+          if (stale != null) {
+            stale.drop(key);
+          }
+          if (flight != null) {
+            flight.wake();
+          }
+          return null;
+        });
+  }
+
+  public void wake(K key) {
+    Flight<K, V> flight = flights.get(key);
+    if (flight != null) {
+      flight.wake();
+    }
+  }
+
+  /** Frees the entries of ended tenures, which already answer no read. One sweep runs at a time. */
+  public void sweepSoon(Executor background) {
+    if (sweepsWanted.getAndIncrement() == 0) {
+      background.execute(this::sweep);
+    }
+  }
+
+  private void sweep() {
+    for (int wanted = sweepsWanted.get(); wanted > 0; wanted = sweepsWanted.addAndGet(-wanted)) {
+      sweep(values);
+      sweep(absent);
+      if (stale != null) {
+        stale.sweep();
+      }
+    }
+  }
+
+  private void sweep(Cache<K, Entry<V>> map) {
+    map.asMap()
+        .forEach(
+            (key, entry) -> {
+              if (entry.tenure.isEnded()) {
+                flights.compute(
+                    key,
+                    (same, flight) -> {
+                      if (map.asMap().remove(key, entry) && !entry.tenure.isVoided()) {
+                        long goodUntil = entry.tenure.lastTrusted(entry.expiresAt());
+                        keepStale(
+                            key, entry.value(), entry.tenure, goodUntil, entry.bytes, stamp(key));
+                      }
+                      return flight;
+                    });
+              }
+            });
+  }
+
+  /** Taken before a direct load, for {@link #keepStale}. */
+  public long stamp(K key) {
+    return stale == null ? 0 : stale.stamp(key);
+  }
+
+  /** Keeps a value that was good at {@code goodAt}, unless the key changed since the stamp. */
+  public void keepStale(
+      K key, @Nullable V value, Tenure tenure, long goodAt, int bytes, long stamp) {
+    if (stale != null) {
+      stale.keep(key, new Entry<>(value, tenure, 0, goodAt, goodAt, bytes), stamp);
+    }
+  }
+
+  /** The newest copy that was known to be good recently enough, and is not known to be outdated. */
+  public @Nullable Entry<V> staleCopy(K key, long now) {
+    if (stale == null) {
+      return null;
+    }
+    long limit = now - staleNanos;
+    Entry<V> newest = null;
+    // In the order in which a sweep moves an entry.
+    Entry<V> held = held(key);
+    if (held != null && !held.tenure.isVoided()) {
+      long goodUntil = held.tenure.lastTrusted(held.expiresAt());
+      if (goodUntil - limit >= 0) {
+        newest = held;
+        limit = goodUntil;
+      }
+    }
+    Entry<V> copy = stale.get(key);
+    return copy != null && !copy.tenure.isVoided() && copy.expiresAt() - limit >= 0 ? copy : newest;
+  }
+
+  public long size() {
+    values.cleanUp();
+    return values.estimatedSize();
+  }
+}

@@ -1,0 +1,21 @@
+package dev.seawall.internal.local;
+
+import org.jspecify.annotations.Nullable;
+
+/** How a flight ended, for everybody who waited on it. */
+public sealed interface Outcome<V> {
+  /** The master copy of the value, or null for an absent key. */
+  record Found<V>(@Nullable V value) implements Outcome<V> {}
+
+  /** A value that cannot be copied. It is the leader's, and the others load their own. */
+  record Unshared<V>(@Nullable V value) implements Outcome<V> {}
+
+  /** The load failed or was refused. */
+  record Failed<V>(Throwable cause) implements Outcome<V> {}
+
+  /** The leader gave up for reasons of its own, and another caller should take over. */
+  record Retry<V>() implements Outcome<V> {}
+
+  /** The cache cannot answer, so each waiter turns to a direct load. */
+  record Bypass<V>(boolean redisOut) implements Outcome<V> {}
+}
