@@ -1,0 +1,340 @@
+package dev.seawall;
+
+import static dev.seawall.internal.Require.between;
+import static dev.seawall.internal.Require.present;
+
+import dev.seawall.internal.codec.KeyCodec;
+import dev.seawall.internal.codec.ValueCodec;
+import dev.seawall.internal.coherence.CacheTerms;
+import dev.seawall.internal.coherence.RedisNode;
+import dev.seawall.internal.local.Keys;
+import dev.seawall.internal.local.LocalBounds;
+import dev.seawall.internal.local.LocalTier;
+import dev.seawall.internal.read.Lifetimes;
+import dev.seawall.internal.read.Parts;
+import dev.seawall.internal.read.ReadOptions;
+import dev.seawall.internal.read.Values;
+import dev.seawall.internal.redis.Names;
+import dev.seawall.internal.write.WriteOptions;
+import java.time.Duration;
+import java.util.LinkedHashSet;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** The settings of one cache. Every protection that needs no knowledge of your data is on. */
+public final class CacheBuilder<K, V> {
+  private static final Duration MILLISECOND = Duration.ofMillis(1);
+  private static final Duration DEFAULT_TTL = Duration.ofMinutes(10);
+  private static final long UNSET = -1;
+
+  private final Seawall seawall;
+  private final String name;
+  private final String escapedName;
+  private final TypeToken<K> keyType;
+  private final TypeToken<V> valueType;
+  private final Set<Class<?>> allowedTypes = new LinkedHashSet<>();
+
+  private @Nullable Function<? super V, Duration> ttl = value -> DEFAULT_TTL;
+  private Duration absentTtl = Duration.ofSeconds(30);
+  private boolean earlyRefresh = true;
+  private long localSize = UNSET;
+  private long localBytes = UNSET;
+  private int maxValueBytes = 16 << 20;
+  private @Nullable UnaryOperator<K> normalizer;
+  private @Nullable Predicate<? super K> validKeys;
+  private @Nullable KeyScan<K> knownKeys;
+  private Duration rebuildInterval = Duration.ofHours(1);
+  private @Nullable BulkLoader<K, V> bulkLoader;
+  private int maxBatch = 500;
+  private @Nullable Codec<V> codec;
+  private boolean shareValues;
+  private Priority priority = Priority.NORMAL;
+  private @Nullable Function<? super K, ? extends @Nullable V> fallback;
+  private Duration staleFor = Duration.ZERO;
+  private Duration replicaLag = Duration.ZERO;
+  private boolean awaitNodes = true;
+  private boolean refuseUnconfirmed;
+  private int hotKeys = 10;
+
+  CacheBuilder(Seawall seawall, String name, TypeToken<K> keyType, TypeToken<V> valueType) {
+    this.seawall = seawall;
+    this.name = name;
+    this.keyType = keyType;
+    this.valueType = valueType;
+    escapedName = Names.escape("A cache's name", name);
+  }
+
+  /**
+   * The longest that a value lives. The default is 10 minutes. Each value's time is shortened by up
+   * to 10% at random, so that values loaded together do not expire together.
+   */
+  public CacheBuilder<K, V> ttl(Duration ttl) {
+    between("ttl", ttl, MILLISECOND, Lifetimes.MAX_TTL);
+    this.ttl = value -> ttl;
+    return this;
+  }
+
+  /**
+   * As {@link #ttl(Duration)}, for values that know when they end, such as tokens. A value whose
+   * TTL is zero or negative is returned but not cached.
+   */
+  public CacheBuilder<K, V> ttl(Function<? super V, Duration> ttl) {
+    this.ttl = present("ttl", ttl);
+    return this;
+  }
+
+  /**
+   * Keeps values until they are invalidated or evicted, for constant or very hot data. Redis drops
+   * one that nobody has read for at least 3.5 days. Absent keys still expire.
+   */
+  public CacheBuilder<K, V> neverExpire() {
+    ttl = null;
+    return this;
+  }
+
+  /**
+   * How long a key is remembered as absent. The default is 30 s; zero turns that off. An insert
+   * that is announced is seen at once in any case.
+   */
+  public CacheBuilder<K, V> absentTtl(Duration ttl) {
+    absentTtl = between("absentTtl", ttl, Duration.ZERO, Lifetimes.MAX_TTL);
+    return this;
+  }
+
+  /**
+   * Whether a key that is read shortly before it expires is reloaded in the background. On by
+   * default. Turn it off if the loader must never run ahead of need.
+   */
+  public CacheBuilder<K, V> earlyRefresh(boolean on) {
+    earlyRefresh = on;
+    return this;
+  }
+
+  /**
+   * The most values that this node keeps in memory; 0 for no local tier. If neither this nor {@link
+   * #localBytes} is set, the bounds are 10,000 values and an eighth of the heap.
+   */
+  public CacheBuilder<K, V> localSize(long entries) {
+    localSize = between("localSize", entries, 0, Integer.MAX_VALUE);
+    return this;
+  }
+
+  /**
+   * The most bytes that this node keeps in memory, counting each entry's encoded size plus 128. Set
+   * it when values vary widely in size. With {@link #localSize} too, both bounds hold.
+   */
+  public CacheBuilder<K, V> localBytes(long bytes) {
+    localBytes = between("localBytes", bytes, 1024, 1L << 50);
+    return this;
+  }
+
+  /** A value whose encoding is larger is returned but not cached. The default is 16 MiB. */
+  public CacheBuilder<K, V> maxValueBytes(int bytes) {
+    maxValueBytes = between("maxValueBytes", bytes, 1, 500 << 20);
+    return this;
+  }
+
+  /**
+   * Maps all spellings that the database takes for one key to one of them, as a case-insensitive
+   * collation needs. By default keys are used as given. Applying it twice must change nothing, and
+   * all nodes must use the same. Loaders get the normalized key.
+   */
+  public CacheBuilder<K, V> normalizeKeys(UnaryOperator<K> normalizer) {
+    this.normalizer = present("normalizer", normalizer);
+    return this;
+  }
+
+  /** Keys that fail this rule are absent, with no I/O. By default every key is valid. */
+  public CacheBuilder<K, V> validKeys(Predicate<? super K> rule) {
+    validKeys = present("rule", rule);
+    return this;
+  }
+
+  /**
+   * Turns on a Bloom filter, built from {@code scan}, that answers for keys which do not exist. Off
+   * by default, since every insert must then be announced through this cache.
+   */
+  public CacheBuilder<K, V> knownKeys(KeyScan<K> scan) {
+    knownKeys = present("scan", scan);
+    return this;
+  }
+
+  /**
+   * How often the filter is built anew, which sheds deleted keys. The default is an hour. Raise it
+   * if the scan is costly and deletes are rare.
+   */
+  public CacheBuilder<K, V> rebuildFilterEvery(Duration interval) {
+    rebuildInterval =
+        between("rebuildFilterEvery", interval, Duration.ofMillis(100), Duration.ofDays(365));
+    return this;
+  }
+
+  /**
+   * Loads several keys in one query: those of a {@code getAll}, and those that different callers
+   * miss at the same time. There is none by default. With one, the cache's loaders run on Seawall's
+   * threads.
+   */
+  public CacheBuilder<K, V> bulkLoader(BulkLoader<K, V> loader) {
+    bulkLoader = present("bulkLoader", loader);
+    return this;
+  }
+
+  /** The most keys in one query. The default is 500. Lower it if your database limits IN lists. */
+  public CacheBuilder<K, V> maxBatch(int keys) {
+    maxBatch = between("maxBatch", keys, 1, 10_000);
+    return this;
+  }
+
+  /** Replaces the built-in encoding of values, for a type that it refuses or that has its own. */
+  public CacheBuilder<K, V> codec(Codec<V> codec) {
+    this.codec = present("codec", codec);
+    return this;
+  }
+
+  /**
+   * Lets values hold these classes where the declared type is a supertype, an interface or {@code
+   * Object}. By default they hold only what the declared type names, and JDK values.
+   */
+  public CacheBuilder<K, V> allowTypes(Class<?>... types) {
+    for (Class<?> type : present("types", types)) {
+      allowedTypes.add(present("An allowed type", type));
+    }
+    return this;
+  }
+
+  /**
+   * Hands every caller on this node the same object, in place of a copy. Deeply immutable values
+   * are shared in any case. Use it for large values that you are sure nobody changes.
+   */
+  public CacheBuilder<K, V> shareValues() {
+    shareValues = true;
+    return this;
+  }
+
+  /** The priority of this cache's loads at the guard. The default is {@link Priority#NORMAL}. */
+  public CacheBuilder<K, V> priority(Priority priority) {
+    this.priority = present("priority", priority);
+    return this;
+  }
+
+  /**
+   * Answers a read whose load was refused or failed, in place of the exception. The answer is never
+   * cached, and null means absent. It must be quick and do no I/O. There is none by default.
+   */
+  public CacheBuilder<K, V> fallback(Function<? super K, ? extends @Nullable V> fallback) {
+    this.fallback = present("fallback", fallback);
+    return this;
+  }
+
+  /**
+   * While Redis is out, or when a load is refused or fails, serves a local value that was last
+   * known to be good within this time, unless this node knows that it has changed. Off by default,
+   * since such a value may be older than a confirmed write.
+   */
+  public CacheBuilder<K, V> serveStaleFor(Duration time) {
+    staleFor = between("serveStaleFor", time, Duration.ZERO, Duration.ofDays(365));
+    return this;
+  }
+
+  /**
+   * Caches nothing for a key for this long after it changes. The default is zero. If the loader
+   * reads from a replica, set it above that replica's worst lag, on every node.
+   */
+  public CacheBuilder<K, V> replicaLag(Duration lag) {
+    replicaLag = between("replicaLag", lag, Duration.ZERO, Duration.ofHours(1));
+    return this;
+  }
+
+  /**
+   * Confirms a write as soon as Redis has it, without waiting for the other nodes, which may then
+   * serve the old value for up to one lease time. Off by default. For large, write-heavy fleets.
+   */
+  public CacheBuilder<K, V> noWait() {
+    awaitNodes = false;
+    return this;
+  }
+
+  /**
+   * Makes {@code update} throw {@link WriteRefusedException}, without running the write, if its
+   * mark cannot be confirmed. By default the write runs, and reports {@code PENDING}.
+   */
+  public CacheBuilder<K, V> refuseUnconfirmedWrites() {
+    refuseUnconfirmed = true;
+    return this;
+  }
+
+  /**
+   * How many hot keys {@code stats()} reports. The default is 10. Use 0 if keys are secrets, such
+   * as session ids.
+   */
+  public CacheBuilder<K, V> hotKeys(int count) {
+    hotKeys = between("hotKeys", count, 0, 100);
+    return this;
+  }
+
+  /**
+   * Builds the cache. The loader may run on the caller's thread or on one of Seawall's, so it must
+   * not depend on a thread's context.
+   *
+   * @throws IllegalArgumentException if the name is in use, or a type cannot be cached
+   */
+  public Cache<K, V> build(Loader<? super K, ? extends V> loader) {
+    present("loader", loader);
+    if (localSize == 0 && !staleFor.isZero()) {
+      throw new IllegalArgumentException(
+          "Cache '" + name + "': serveStaleFor needs the local tier, but localSize is 0");
+    }
+    KeyCodec<K> keyCodec;
+    ValueCodec<V> valueCodec;
+    try {
+      keyCodec = KeyCodec.of(keyType.type());
+      valueCodec =
+          codec == null
+              ? ValueCodec.of(valueType.type(), allowedTypes)
+              : ValueCodec.custom(valueType.type(), codec);
+    } catch (IllegalArgumentException e) {
+      throw new IllegalArgumentException("Cache '" + name + "': " + e.getMessage(), e);
+    }
+    long lag = replicaLag.toMillis();
+    long now = seawall.engine.clock.getAsLong();
+    Parts<K, V> parts =
+        new Parts<>(
+            seawall.engine,
+            readOptions(loader),
+            new Keys<>(name, keyCodec, normalizer),
+            new Values<>(name, valueCodec, shareValues, maxValueBytes),
+            new Lifetimes<>(ttl, absentTtl, seawall.node instanceof RedisNode, now),
+            new LocalTier<>(localBounds(), staleFor.toNanos()),
+            seawall.node.tier(new CacheTerms(escapedName, valueCodec.fingerprint(), lag)));
+    WriteOptions writeOptions = new WriteOptions(name, lag, awaitNodes, refuseUnconfirmed);
+    return seawall.register(
+        name, () -> new DefaultCache<>(parts, writeOptions, seawall.node.wholeLease()));
+  }
+
+  private ReadOptions<K, V> readOptions(Loader<? super K, ? extends V> loader) {
+    return new ReadOptions<>(
+        name,
+        loader,
+        bulkLoader,
+        maxBatch,
+        priority,
+        earlyRefresh,
+        validKeys,
+        knownKeys,
+        rebuildInterval,
+        fallback,
+        hotKeys);
+  }
+
+  private LocalBounds localBounds() {
+    if (localSize == UNSET && localBytes == UNSET) {
+      return new LocalBounds(10_000, Runtime.getRuntime().maxMemory() / 8);
+    }
+    return new LocalBounds(
+        localSize == UNSET ? LocalBounds.NONE : localSize,
+        localBytes == UNSET ? LocalBounds.NONE : localBytes);
+  }
+}

@@ -1,0 +1,234 @@
+package dev.seawall;
+
+import static dev.seawall.internal.Require.between;
+import static dev.seawall.internal.Require.present;
+
+import dev.seawall.internal.coherence.Node;
+import dev.seawall.internal.coherence.NodeTerms;
+import dev.seawall.internal.coherence.RedisNode;
+import dev.seawall.internal.coherence.SoloNode;
+import dev.seawall.internal.read.Engine;
+import dev.seawall.internal.redis.Endpoints;
+import dev.seawall.internal.redis.Names;
+import java.time.Duration;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.locks.LockSupport;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.LongSupplier;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One node: its connections to Redis, its guard and its caches. Build one for each application and
+ * database, and close it at shutdown. Two share no state, even in one JVM.
+ *
+ * <pre>{@code
+ * Seawall seawall = Seawall.builder().namespace("shop").redis("redis://127.0.0.1:6379").build();
+ * Cache<Long, Product> products =
+ *     seawall.cache("products", Long.class, Product.class).build(dao::find);
+ * }</pre>
+ */
+public final class Seawall implements AutoCloseable {
+  private static final long READY_POLL_NANOS = 2_000_000;
+
+  final Node node;
+  final Engine engine;
+
+  private final Map<String, DefaultCache<?, ?>> caches = new ConcurrentHashMap<>();
+  private final ReentrantLock lifecycle = new ReentrantLock();
+
+  private Seawall(Node node, Engine engine) {
+    this.node = node;
+    this.engine = engine;
+  }
+
+  public static Builder builder() {
+    return new Builder();
+  }
+
+  /**
+   * Starts to define a cache. Nodes that use the same name in the same namespace share its entries
+   * and its invalidations.
+   */
+  public <K, V> CacheBuilder<K, V> cache(String name, Class<K> keyType, Class<V> valueType) {
+    return cache(name, keyType, TypeToken.of(valueType));
+  }
+
+  /** As {@link #cache(String, Class, Class)}, for values of a generic type. */
+  public <K, V> CacheBuilder<K, V> cache(String name, Class<K> keyType, TypeToken<V> valueType) {
+    return cache(name, TypeToken.of(keyType), valueType);
+  }
+
+  /** As {@link #cache(String, Class, Class)}, for keys of a generic type. */
+  public <K, V> CacheBuilder<K, V> cache(String name, TypeToken<K> keyType, Class<V> valueType) {
+    return cache(name, keyType, TypeToken.of(valueType));
+  }
+
+  /** As {@link #cache(String, Class, Class)}, for keys and values of generic types. */
+  public <K, V> CacheBuilder<K, V> cache(
+      String name, TypeToken<K> keyType, TypeToken<V> valueType) {
+    return new CacheBuilder<>(
+        this, present("name", name), present("keyType", keyType), present("valueType", valueType));
+  }
+
+  <K, V> Cache<K, V> register(String name, Supplier<DefaultCache<K, V>> factory) {
+    lifecycle.lock();
+    try {
+      engine.requireOpen(name);
+      if (caches.containsKey(name)) {
+        throw new IllegalArgumentException(
+            "This Seawall already has a cache named '%s'. Keep and share that one, or choose another name."
+                .formatted(name));
+      }
+      DefaultCache<K, V> cache = factory.get();
+      caches.put(name, cache);
+      return cache;
+    } finally {
+      lifecycle.unlock();
+    }
+  }
+
+  /**
+   * Waits until every partition is open and every filter is built. Caches are correct before that,
+   * but send more reads to the database.
+   *
+   * @return false if the time ran out, the node was closed, or the thread was interrupted
+   */
+  public boolean awaitReady(Duration timeout) {
+    long wait = between("timeout", timeout, Duration.ZERO, Duration.ofDays(365)).toNanos();
+    long start = System.nanoTime();
+    while (!node.isReady() || !caches.values().stream().allMatch(DefaultCache::isReady)) {
+      if (System.nanoTime() - start >= wait
+          || engine.isClosed()
+          || Thread.currentThread().isInterrupted()) {
+        return false;
+      }
+      LockSupport.parkNanos(READY_POLL_NANOS);
+    }
+    return true;
+  }
+
+  /** The state of this node now. */
+  public NodeStats stats() {
+    Node.Status status = node.status();
+    return new NodeStats(
+        status.partitions(),
+        status.serving(),
+        status.members(),
+        status.pendingKeys(),
+        engine.gate.running(),
+        engine.gate.waiting());
+  }
+
+  /**
+   * Leaves the namespace and stops the node's threads. It first tries for up to 5 s to deliver
+   * pending invalidations, and logs a warning if some remain. Calls of its caches then throw {@link
+   * IllegalStateException}.
+   */
+  @Override
+  public void close() {
+    lifecycle.lock();
+    try {
+      if (!engine.isClosed()) {
+        engine.stopAccepting();
+        caches.values().forEach(DefaultCache::close);
+        node.close();
+        engine.close();
+      }
+    } finally {
+      lifecycle.unlock();
+    }
+  }
+
+  /** The settings of a node. */
+  public static final class Builder {
+    private String namespace = "default";
+    private @Nullable Endpoints endpoints;
+    private Guard guard = Guard.builder().build();
+    private Duration leaseTime = Duration.ofSeconds(1);
+    private Duration redisDeadline = Duration.ofMillis(250);
+    private int partitions;
+    private LongSupplier clock = System::nanoTime;
+
+    private Builder() {}
+
+    /**
+     * Sets this application's caches apart from others in the same Redis. The default is {@code
+     * default}. Give every application that has a database of its own a namespace of its own.
+     */
+    public Builder namespace(String namespace) {
+      this.namespace = Names.escape("The namespace", present("namespace", namespace));
+      return this;
+    }
+
+    /**
+     * Where Redis is: {@code redis://[user:password@]host:port[/database]}, {@code rediss://} for
+     * TLS, {@code redis://host1:port,host2:port} for the seeds of a Cluster, or {@code
+     * redis-sentinel://host1:port,host2:port#primary}. By default there is none, which is only
+     * right for an application that runs as one process.
+     */
+    public Builder redis(String uri) {
+      endpoints = Endpoints.parse(present("The Redis URI", uri));
+      return this;
+    }
+
+    /** The limits on loads, which all the caches of this node share. */
+    public Builder guard(Guard guard) {
+      this.guard = present("guard", guard);
+      return this;
+    }
+
+    /**
+     * How long a node trusts its local tier without hearing from Redis, and so the longest that a
+     * dead node delays a write. The default is 1 s. Raise it if your JVMs pause for longer than
+     * half of it. All nodes of a namespace must agree.
+     */
+    public Builder leaseTime(Duration leaseTime) {
+      this.leaseTime =
+          between("leaseTime", leaseTime, Duration.ofMillis(200), Duration.ofMinutes(1));
+      return this;
+    }
+
+    /**
+     * How long a call may wait for Redis before the server counts as out. The default is 250 ms.
+     * Raise it for a distant Redis, or for values of many megabytes on a slow network.
+     */
+    public Builder redisDeadline(Duration deadline) {
+      redisDeadline =
+          between("redisDeadline", deadline, Duration.ofMillis(10), Duration.ofMinutes(1));
+      return this;
+    }
+
+    /**
+     * How many hash slots the namespace uses. The default is 32 on Cluster and 1 elsewhere. Raise
+     * it for a Cluster of more than 16 shards. All nodes of a namespace must agree.
+     */
+    public Builder partitions(int partitions) {
+      this.partitions = between("partitions", partitions, 1, Names.MAX_PARTITIONS);
+      return this;
+    }
+
+    /** For tests without Redis. Leases in Redis run on real time. */
+    Builder clock(LongSupplier nanos) {
+      clock = nanos;
+      return this;
+    }
+
+    /**
+     * Starts the node. If Redis answers, this waits up to 2 s for its partitions to open. If it
+     * does not, the node starts degraded and joins later.
+     *
+     * @throws IllegalStateException if Redis refuses the password, lacks an ACL grant, is older
+     *     than 7, has an untrusted certificate, or holds running nodes with other settings
+     */
+    public Seawall build() {
+      Node node =
+          endpoints == null
+              ? new SoloNode(clock)
+              : RedisNode.start(
+                  new NodeTerms(endpoints, namespace, partitions, leaseTime, redisDeadline));
+      return new Seawall(node, new Engine(guard.limits(), leaseTime, clock, node::members));
+    }
+  }
+}

@@ -1,0 +1,113 @@
+package dev.seawall.internal.read;
+
+import dev.seawall.Loader;
+import dev.seawall.Priority;
+import java.util.ArrayDeque;
+import java.util.Queue;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/** One caller's read of one or more keys. Its state is touched by its own steps only. */
+final class Call<K, V> extends Mailbox {
+  /** Of the keys of one call, without a bulk loader. */
+  private static final int PARALLEL_LOADS = 4;
+
+  /** Who is reading. */
+  enum Kind {
+    /** A caller who waits for one key, and whose thread can therefore run the loader. */
+    SINGLE,
+    /** A caller who asks for several keys, or does not wait. */
+    DETACHED,
+    /** Seawall itself, which has no use for a stale or fallback answer. */
+    UPKEEP
+  }
+
+  final Kind kind;
+  final Priority priority;
+  final @Nullable Loader<? super K, ? extends V> loader;
+
+  /** The load that this read is made from, whose permit covers it. */
+  final @Nullable Chain outer;
+
+  final long startedAt;
+
+  /** Completes when every key is answered. Failing it, from any thread, abandons the call. */
+  final CompletableFuture<@Nullable Void> done = new CompletableFuture<>();
+
+  private int unanswered;
+  private int loading;
+  private @Nullable Queue<Runnable> nextLoads;
+
+  Call(
+      Engine engine,
+      Kind kind,
+      Priority priority,
+      @Nullable Loader<? super K, ? extends V> loader,
+      @Nullable Chain outer) {
+    super(engine.steps);
+    this.kind = kind;
+    this.priority = priority;
+    this.loader = loader;
+    this.outer = outer;
+    startedAt = engine.clock.getAsLong();
+  }
+
+  void expectAnswer() {
+    unanswered++;
+  }
+
+  void answered() {
+    if (--unanswered == 0) {
+      done.complete(null);
+    }
+  }
+
+  @Override
+  void fail(Throwable cause) {
+    done.completeExceptionally(new Failure(cause));
+  }
+
+  /** Whether nobody waits for this call any more. */
+  boolean isOver() {
+    return done.isDone();
+  }
+
+  /** A stale or fallback answer inside a loader would be cached as part of the outer value. */
+  boolean mayDegrade() {
+    return kind != Kind.UPKEEP && outer == null;
+  }
+
+  /** Starts a load when its turn comes, so that one call cannot fill the guard's queue. */
+  void inTurn(Runnable load) {
+    if (loading < PARALLEL_LOADS) {
+      loading++;
+      load.run();
+      return;
+    }
+    if (nextLoads == null) {
+      nextLoads = new ArrayDeque<>();
+    }
+    nextLoads.add(load);
+  }
+
+  void turnEnded() {
+    Runnable next = nextLoads == null ? null : nextLoads.poll();
+    if (next == null) {
+      loading--;
+    } else {
+      next.run();
+    }
+  }
+
+  /** Carries a cause through a future, which would unwrap a loader's own CompletionException. */
+  static final class Failure extends RuntimeException {
+    private static final long serialVersionUID = 1L;
+
+    final Throwable reason;
+
+    private Failure(Throwable reason) {
+      super(null, null, false, false);
+      this.reason = reason;
+    }
+  }
+}

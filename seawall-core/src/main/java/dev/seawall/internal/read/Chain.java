@@ -1,0 +1,18 @@
+package dev.seawall.internal.read;
+
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** A load that is running on a thread, and the loads that it runs inside. */
+record Chain(Object cache, Set<?> keys, @Nullable Chain outer) {
+  /** Whether loading {@code wanted} would repeat one of these loads, and so never end. */
+  boolean isRepeatedBy(Object inCache, Set<?> wanted) {
+    return (cache.equals(inCache) && wanted.containsAll(keys))
+        || (outer != null && outer.isRepeatedBy(inCache, wanted));
+  }
+
+  boolean isLoading(Object inCache, Object key) {
+    return (cache.equals(inCache) && keys.contains(key))
+        || (outer != null && outer.isLoading(inCache, key));
+  }
+}

@@ -1,0 +1,203 @@
+package dev.seawall.internal.read;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import dev.seawall.Answer.Freshness;
+import dev.seawall.internal.local.Entry;
+import dev.seawall.internal.local.Flight;
+import dev.seawall.internal.local.Outcome;
+import dev.seawall.internal.local.Tenure;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds an answer for each key that the local tier lacks: from a flight that it joins or leads, or
+ * from a direct load; and failing those, from a stale copy or the fallback. Everything here runs as
+ * a step of the call concerned.
+ */
+final class Dispatcher<K, V> {
+  /**
+   * How long a read inside a loader waits for a flight that is not at the database yet, which may
+   * be for want of this very permit; and for one that is, whose loader may be waiting for this one.
+   */
+  private static final long QUEUED_PATIENCE = MILLISECONDS.toNanos(100);
+
+  private static final long LOADING_PATIENCE = MILLISECONDS.toNanos(2000);
+
+  final Fetcher<K, V> fetcher;
+
+  private final Parts<K, V> parts;
+  private final Counters counters;
+  private final Loads<K, V> loads;
+  private final DirectLoads<K, V> direct;
+  private final Watchlist<K, V> watchlist;
+  private final Map<Want<K, V>, Flight<K, V>> waitingInLoaders = new ConcurrentHashMap<>();
+
+  Dispatcher(Parts<K, V> parts, Counters counters) {
+    this.parts = parts;
+    this.counters = counters;
+    loads = new Loads<>(parts, counters);
+    direct = new DirectLoads<>(parts, counters, loads);
+    watchlist = new Watchlist<>(parts.engine(), parts.options().name());
+    fetcher = new Fetcher<>(parts, counters, loads, watchlist);
+  }
+
+  void dispatch(Call<K, V> call, List<Want<K, V>> wants) {
+    parts.engine().requireOpen(parts.options().name());
+    List<Fetch<K, V>> led = new ArrayList<>(wants.size());
+    List<Load<K, V>> bypassing = new ArrayList<>();
+    long now = parts.now();
+    for (Want<K, V> want : wants) {
+      Tenure tenure = parts.shared().tenure(want.key.bytes());
+      if (!tenure.trustedAt(now)) {
+        bypass(want, true, bypassing);
+      } else if (call.outer != null && call.outer.isLoading(parts.local(), want.key.value())) {
+        // Its flight is further up this very thread.
+        bypass(want, false, bypassing);
+      } else {
+        fly(want, new Fetch<>(fetcher, call, want, want.key, tenure, now), led);
+      }
+    }
+    fetcher.ask(call, led);
+    loads.submit(call, bypassing);
+  }
+
+  private void fly(Want<K, V> want, Fetch<K, V> own, List<Fetch<K, V>> led) {
+    Flight<K, V> flight = parts.local().attach(own);
+    await(want, flight);
+    if (flight.equals(own)) {
+      // Another flight may have landed since the caller looked.
+      Entry<V> landed = parts.local().peek(want.key.value(), own.createdAt);
+      if (landed == null) {
+        led.add(own);
+      } else {
+        counters.sharedReads.increment();
+        own.settle(new Outcome.Found<>(landed.value()));
+      }
+    }
+  }
+
+  private void bypass(Want<K, V> want, boolean redisOut, List<Load<K, V>> toStart) {
+    if (redisOut && answerStale(want)) {
+      return;
+    }
+    if (want.call.outer == null) {
+      Flight<K, V> flight = direct.join(want, redisOut, toStart);
+      watchlist.add(flight);
+      await(want, flight);
+    } else {
+      toStart.add(awaitAlone(want));
+    }
+  }
+
+  private Load<K, V> awaitAlone(Want<K, V> want) {
+    Load<K, V> load = direct.alone(want, false);
+    await(want, load);
+    return load;
+  }
+
+  /** Answers from a direct load that is shared with nobody. */
+  void loadAlone(Want<K, V> want) {
+    loads.submit(want.call, List.of(awaitAlone(want)));
+  }
+
+  private void await(Want<K, V> want, Flight<K, V> flight) {
+    Call<K, V> call = want.call;
+    want.awaited = flight;
+    if (!leads(want, flight)) {
+      flight.raise(call.priority);
+      watchlist.add(flight);
+    }
+    if (call.outer != null && flight instanceof Fetch<K, V>) {
+      waitingInLoaders.put(want, flight);
+      flight.whenSettled(outcome -> waitingInLoaders.remove(want, flight));
+    }
+    flight.whenSettled(outcome -> call.execute(() -> settled(want, flight, outcome)));
+  }
+
+  private boolean leads(Want<K, V> want, Flight<K, V> flight) {
+    return flight instanceof Load<K, V> load && want.equals(load.want);
+  }
+
+  private void settled(Want<K, V> want, Flight<K, V> flight, Outcome<V> outcome) {
+    Call<K, V> call = want.call;
+    if (!flight.equals(want.awaited) || call.isOver()) {
+      return;
+    }
+    if (outcome instanceof Outcome.Found<V> found) {
+      if (!leads(want, flight)) {
+        counters.sharedReads.increment();
+      }
+      want.answer(parts.values().handOut(found.value()), Freshness.FRESH);
+    } else if (outcome instanceof Outcome.Failed<V> failed) {
+      degrade(want, failed.cause());
+    } else if (outcome instanceof Outcome.Unshared<V> unshared) {
+      if (leads(want, flight)) {
+        want.answer(unshared.value(), Freshness.FRESH);
+      } else {
+        loadAlone(want);
+      }
+    } else if (outcome instanceof Outcome.Retry<V>
+        && parts.now() - call.startedAt < parts.engine().patienceNanos) {
+      dispatch(call, List.of(want));
+    } else {
+      List<Load<K, V>> toStart = new ArrayList<>(1);
+      bypass(want, outcome instanceof Outcome.Bypass<V> bypass && bypass.redisOut(), toStart);
+      loads.submit(call, toStart);
+    }
+  }
+
+  private void degrade(Want<K, V> want, Throwable cause) {
+    Function<? super K, ? extends @Nullable V> fallback = parts.options().fallback();
+    boolean mayDegrade =
+        want.call.mayDegrade() && !(cause instanceof Error) && !parts.engine().isClosed();
+    if (mayDegrade && answerStale(want)) {
+      return;
+    }
+    if (mayDegrade && fallback != null) {
+      counters.fallbackAnswers.increment();
+      want.answer(fallback.apply(want.key.value()), Freshness.FALLBACK);
+    } else {
+      want.call.fail(cause);
+    }
+  }
+
+  private boolean answerStale(Want<K, V> want) {
+    Entry<V> copy =
+        want.call.mayDegrade() ? parts.local().staleCopy(want.key.value(), parts.now()) : null;
+    if (copy != null) {
+      counters.staleAnswers.increment();
+      want.answer(parts.values().handOut(copy.value()), Freshness.STALE);
+    }
+    return copy != null;
+  }
+
+  void tick(long now) {
+    watchlist.tick(now);
+    loads.tick(now);
+    waitingInLoaders.forEach(
+        (want, flight) -> {
+          // A leader needs no permit here, so it can only be held up by another node.
+          boolean patient = flight.isUnderWay() || leads(want, flight);
+          if (now - want.call.startedAt > (patient ? LOADING_PATIENCE : QUEUED_PATIENCE)
+              && waitingInLoaders.remove(want, flight)) {
+            want.call.execute(() -> stopWaiting(want, flight));
+          }
+        });
+  }
+
+  private void stopWaiting(Want<K, V> want, Flight<K, V> flight) {
+    boolean ownLoad = leads(want, flight) && !flight.isWaiting();
+    if (flight.equals(want.awaited) && !flight.isSettled() && !ownLoad && !want.call.isOver()) {
+      loadAlone(want);
+    }
+  }
+
+  void close() {
+    watchlist.close();
+  }
+}

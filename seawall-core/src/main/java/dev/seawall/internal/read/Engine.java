@@ -1,0 +1,159 @@
+package dev.seawall.internal.read;
+
+import static java.lang.System.Logger.Level.ERROR;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import dev.seawall.internal.guard.Gate;
+import dev.seawall.internal.guard.Limits;
+import java.time.Duration;
+import java.util.concurrent.Executor;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.ForkJoinPool;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.SynchronousQueue;
+import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.IntSupplier;
+import java.util.function.LongConsumer;
+import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
+
+/** What the caches of one node share: the clock, the guard and the threads, which start on use. */
+public final class Engine implements AutoCloseable {
+  static final System.Logger LOG = System.getLogger("dev.seawall");
+
+  private static final long TICK_MILLIS = 50;
+
+  public final LongSupplier clock;
+  public final Gate gate;
+
+  final Limits limits;
+  final long leaseNanos;
+
+  /** How long a read waits for other callers and nodes before it turns to a direct load. */
+  final long patienceNanos;
+
+  /** The loads that are running on this thread, innermost first. */
+  // One for each node, as nodes share no state.
+  @SuppressWarnings("ThreadLocalUsage")
+  final ThreadLocal<@Nullable Chain> chain = new ThreadLocal<>();
+
+  /** Runs the brief steps of reads that have no thread of their own. Nothing here blocks. */
+  final Executor steps;
+
+  /** Runs loaders, scans and warm-ups. The guard bounds the first, and users start the others. */
+  final Executor loaders;
+
+  /** Completes callers' futures, whose continuations may do anything, even block. */
+  final Executor callbacks;
+
+  final AtomicInteger asyncReads = new AtomicInteger();
+
+  private final ScheduledThreadPoolExecutor timer;
+  private final ExecutorService stepPool;
+  private final ExecutorService loaderPool;
+  private final ExecutorService callbackPool;
+  private volatile boolean closed;
+
+  public Engine(Limits limits, Duration leaseTime, LongSupplier clock, IntSupplier members) {
+    this.limits = limits;
+    this.clock = clock;
+    leaseNanos = leaseTime.toNanos();
+    patienceNanos = limits.loadTimeout().plus(limits.maxWait()).toNanos();
+    ClassLoader context = Thread.currentThread().getContextClassLoader();
+    int cores = Runtime.getRuntime().availableProcessors();
+    timer = new ScheduledThreadPoolExecutor(1, threads("timer", context));
+    timer.setRemoveOnCancelPolicy(true);
+    stepPool =
+        new ThreadPoolExecutor(
+            cores, cores, 0, SECONDS, new LinkedBlockingQueue<>(), threads("read", context));
+    loaderPool =
+        new ThreadPoolExecutor(
+            0, Integer.MAX_VALUE, 60, SECONDS, new SynchronousQueue<>(), threads("load", context));
+    // It adds a thread when a continuation joins another future.
+    callbackPool =
+        new ForkJoinPool(
+            Math.max(4, cores),
+            pool ->
+                named(
+                    ForkJoinPool.defaultForkJoinWorkerThreadFactory.newThread(pool),
+                    "async",
+                    context),
+            null,
+            true);
+    steps = orInPlace(stepPool);
+    loaders = orInPlace(loaderPool);
+    callbacks = orInPlace(callbackPool);
+    gate = new Gate(limits, clock, members, timer);
+  }
+
+  private static ThreadFactory threads(String job, ClassLoader context) {
+    return task -> named(new Thread(null, task, job, 0, false), job, context);
+  }
+
+  private static <T extends Thread> T named(T thread, String job, ClassLoader context) {
+    thread.setName("seawall-" + job);
+    thread.setDaemon(true);
+    thread.setContextClassLoader(context);
+    return thread;
+  }
+
+  /** A read that races with closing still has to reach its end, which is then an error. */
+  private static Executor orInPlace(ExecutorService pool) {
+    return task -> {
+      try {
+        pool.execute(task);
+      } catch (RejectedExecutionException shutDown) {
+        task.run();
+      }
+    };
+  }
+
+  /** Calls {@code upkeep} with the time, 20 times a second, until the node closes. */
+  // Cancelled by the timer's shutdown, and its failures are logged here.
+  @SuppressWarnings("FutureReturnValueIgnored")
+  public void everyTick(LongConsumer upkeep) {
+    Runnable tick =
+        () -> {
+          try {
+            upkeep.accept(clock.getAsLong());
+          } catch (RuntimeException | Error e) {
+            LOG.log(ERROR, "Upkeep of a cache failed, and goes on at the next tick", e);
+          }
+        };
+    timer.scheduleWithFixedDelay(tick, TICK_MILLIS, TICK_MILLIS, MILLISECONDS);
+  }
+
+  public boolean isClosed() {
+    return closed;
+  }
+
+  public void requireOpen(String cache) {
+    if (closed) {
+      throw closedError(cache);
+    }
+  }
+
+  static IllegalStateException closedError(String cache) {
+    return new IllegalStateException("Cache '" + cache + "' belongs to a Seawall that is closed");
+  }
+
+  /** Refuses new calls. Those under way may still finish. */
+  public void stopAccepting() {
+    closed = true;
+  }
+
+  /** Loaders that are running are left to finish. */
+  @Override
+  public void close() {
+    gate.close();
+    timer.shutdownNow();
+    stepPool.shutdown();
+    loaderPool.shutdown();
+    callbackPool.shutdown();
+  }
+}

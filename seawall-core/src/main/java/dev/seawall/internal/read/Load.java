@@ -1,0 +1,35 @@
+package dev.seawall.internal.read;
+
+import dev.seawall.internal.local.Flight;
+import dev.seawall.internal.local.Key;
+import dev.seawall.internal.local.Outcome;
+import dev.seawall.internal.local.Tenure;
+import org.jspecify.annotations.Nullable;
+
+/** A flight as its leader sees it: one that may come to need the loader. */
+abstract class Load<K, V> extends Flight<K, V> {
+  final Call<K, V> call;
+
+  /** The leader's own interest in it, which a refresh does not have. */
+  final @Nullable Want<K, V> want;
+
+  Load(Call<K, V> call, @Nullable Want<K, V> want, Key<K> key, Tenure tenure, long now) {
+    super(key, tenure, call.priority, now);
+    this.call = call;
+    this.want = want;
+  }
+
+  /** Called on the loader's thread, just before it. */
+  void starting() {}
+
+  /** Takes the loader's result, and settles the flight now or later. May throw instead. */
+  abstract void loaded(@Nullable V value, long startedAt, long now);
+
+  /** Lets a waiter take over if the leader has gone, and returns whether it has. */
+  final boolean isAbandoned() {
+    if (call.isOver()) {
+      settle(new Outcome.Retry<>());
+    }
+    return isSettled();
+  }
+}

@@ -1,0 +1,20 @@
+package dev.seawall.internal.read;
+
+import dev.seawall.internal.coherence.SharedTier;
+import dev.seawall.internal.local.Keys;
+import dev.seawall.internal.local.LocalTier;
+
+/** What the stages of one cache's read path work with. */
+public record Parts<K, V>(
+    Engine engine,
+    ReadOptions<K, V> options,
+    Keys<K> keys,
+    Values<V> values,
+    Lifetimes<V> lifetimes,
+    LocalTier<K, V> local,
+    SharedTier shared) {
+
+  long now() {
+    return engine.clock.getAsLong();
+  }
+}

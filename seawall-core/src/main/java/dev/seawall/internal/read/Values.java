@@ -1,0 +1,108 @@
+package dev.seawall.internal.read;
+
+import static java.lang.System.Logger.Level.WARNING;
+
+import dev.seawall.internal.codec.UnencodableException;
+import dev.seawall.internal.codec.ValueCodec;
+import dev.seawall.internal.coherence.Step;
+import java.nio.ByteBuffer;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.zip.CRC32C;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Moves values between loaders, Redis and callers, so that no two of them share a mutable object.
+ *
+ * <p>The body of an entry is a CRC32C of the rest (4 bytes), the refresh lead in ms (4), whether
+ * the key exists (1), and the encoded value.
+ */
+public final class Values<V> {
+  private static final int HEADER = 9;
+  private static final byte[] NOTHING = {};
+
+  /** A value that the cache owns, with its encoding if it is small enough to be stored. */
+  // Never compared: the bytes are only carried.
+  @SuppressWarnings("ArrayRecordComponent")
+  record Prepared<V>(@Nullable V master, byte @Nullable [] encoded) {}
+
+  record Stored<V>(@Nullable V master, int leadMillis) {}
+
+  final LongAdder uncached = new LongAdder();
+
+  private final String cache;
+  private final ValueCodec<V> codec;
+  private final boolean shared;
+  private final int maxBytes;
+  private final AtomicBoolean warnedOfSize = new AtomicBoolean();
+  private final AtomicBoolean warnedOfShape = new AtomicBoolean();
+
+  public Values(String cache, ValueCodec<V> codec, boolean shareMutable, int maxBytes) {
+    this.cache = cache;
+    this.codec = codec;
+    this.maxBytes = maxBytes;
+    shared = shareMutable || codec.immutable();
+  }
+
+  /** What a caller may have of a master copy. */
+  @Nullable V handOut(@Nullable V master) {
+    return shared || master == null ? master : codec.copy(master);
+  }
+
+  /** Null if the value would not come back equal, and so can be neither stored nor copied. */
+  @Nullable Prepared<V> prepare(@Nullable V loaded) {
+    if (loaded == null) {
+      return new Prepared<>(null, NOTHING);
+    }
+    byte[] encoded;
+    try {
+      encoded = codec.encode(loaded);
+    } catch (UnencodableException e) {
+      notCached(warnedOfShape, String.valueOf(e.getMessage()));
+      return null;
+    }
+    if (encoded.length > maxBytes) {
+      notCached(
+          warnedOfSize,
+          "it takes %d bytes, and maxValueBytes is %d".formatted(encoded.length, maxBytes));
+    }
+    return new Prepared<>(handOut(loaded), encoded.length > maxBytes ? null : encoded);
+  }
+
+  private void notCached(AtomicBoolean warned, String reason) {
+    uncached.increment();
+    if (warned.compareAndSet(false, true)) {
+      Engine.LOG.log(
+          WARNING,
+          "Cache '%s' returned a value without caching it, and counts any more in uncachedValues: %s"
+              .formatted(cache, reason));
+    }
+  }
+
+  static byte[] body(byte[] encoded, boolean exists, int leadMillis) {
+    ByteBuffer body = ByteBuffer.allocate(HEADER + encoded.length);
+    body.putInt(0).putInt(leadMillis).put((byte) (exists ? 1 : 0)).put(encoded);
+    return body.putInt(0, checksum(body.array(), 4)).array();
+  }
+
+  /** Null if the entry is corrupt, which makes it a miss. */
+  @Nullable Stored<V> parse(byte[] entry) {
+    int start = Step.BODY + HEADER;
+    ByteBuffer in = ByteBuffer.wrap(entry);
+    if (entry.length < start || in.getInt(Step.BODY) != checksum(entry, Step.BODY + 4)) {
+      return null;
+    }
+    try {
+      V value = entry[start - 1] == 0 ? null : codec.decode(entry, start, entry.length - start);
+      return new Stored<>(value, in.getInt(Step.BODY + 4));
+    } catch (RuntimeException notThisType) {
+      return null;
+    }
+  }
+
+  private static int checksum(byte[] bytes, int from) {
+    CRC32C crc = new CRC32C();
+    crc.update(bytes, from, bytes.length - from);
+    return (int) crc.getValue();
+  }
+}
