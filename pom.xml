@@ -22,6 +22,7 @@
   <modules>
     <module>seawall-testkit</module>
     <module>seawall-core</module>
+    <module>seawall-demo</module>
   </modules>
 
   <properties>
