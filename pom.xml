@@ -23,6 +23,10 @@
     <module>seawall-testkit</module>
     <module>seawall-core</module>
     <module>seawall-demo</module>
+    <module>seawall-bench</module>
+    <module>seawall-bench/peers/jetcache</module>
+    <module>seawall-bench/peers/redisson</module>
+    <module>seawall-bench/peers/spring</module>
   </modules>
 
   <properties>

@@ -1,0 +1,45 @@
+package dev.seawall.bench.contender;
+
+import com.github.benmanes.caffeine.cache.Caffeine;
+import com.github.benmanes.caffeine.cache.LoadingCache;
+import java.util.Collection;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** The limit for local hits: a bounded Caffeine cache that hears of no other node. */
+public final class CaffeineContender implements Contender {
+  private final LoadingCache<Long, @Nullable Item> cache;
+
+  public static Contender open(Setup setup) {
+    return new CaffeineContender(setup, Caffeine.newBuilder());
+  }
+
+  public static Contender withExpiry(Setup setup) {
+    return new CaffeineContender(setup, Caffeine.newBuilder().expireAfterWrite(setup.ttl()));
+  }
+
+  @SuppressWarnings("NullAway") // It does not see that this cache's values are nullable.
+  private CaffeineContender(Setup setup, Caffeine<Object, Object> builder) {
+    cache = builder.maximumSize(setup.localSize()).build(setup.database()::find);
+  }
+
+  @Override
+  public @Nullable Item get(Long key) {
+    return cache.get(key);
+  }
+
+  @Override
+  public Collection<?> getAll(Set<Long> keys) {
+    return cache.getAll(keys).values();
+  }
+
+  @Override
+  public void invalidate(Long key) {
+    cache.invalidate(key);
+  }
+
+  @Override
+  public void close() {
+    cache.invalidateAll();
+  }
+}

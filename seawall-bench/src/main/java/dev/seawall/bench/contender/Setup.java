@@ -1,0 +1,49 @@
+package dev.seawall.bench.contender;
+
+import java.time.Duration;
+import java.util.Set;
+
+/**
+ * What a row asks of every contender.
+ *
+ * @param name nodes with the same name share a cache
+ * @param localSize entries in the local tier, for a contender that has one; 0 for none
+ * @param features to be switched on by the contenders that have them
+ */
+public record Setup(
+    String redisUri,
+    String name,
+    Database database,
+    int localSize,
+    Duration ttl,
+    Set<Feature> features) {
+  /** Seawall's default, given to every contender. */
+  public static final Duration DEFAULT_TTL = Duration.ofMinutes(10);
+
+  /** Seawall's default, given to every contender. */
+  public static final int DEFAULT_LOCAL_SIZE = 10_000;
+
+  /** What an application has to opt in to. */
+  public enum Feature {
+    BULK_LOADER,
+    KNOWN_KEYS,
+    /** Reloading before expiry, where that is not the default. */
+    REFRESH
+  }
+
+  public Setup withLocalSize(int entries) {
+    return new Setup(redisUri, name, database, entries, ttl, features);
+  }
+
+  public Setup withTtl(Duration newTtl) {
+    return new Setup(redisUri, name, database, localSize, newTtl, features);
+  }
+
+  public Setup withFeatures(Feature... wanted) {
+    return new Setup(redisUri, name, database, localSize, ttl, Set.of(wanted));
+  }
+
+  public boolean has(Feature feature) {
+    return features.contains(feature);
+  }
+}

@@ -1,0 +1,45 @@
+package dev.seawall.bench.trial;
+
+/**
+ * One measurement of one round.
+ *
+ * @param name with its unit; the same for every contender
+ */
+public record Figure(String name, Better better, double value) {
+  /** Which way a ratio is taken. */
+  public enum Better {
+    HIGHER,
+    LOWER,
+    /** Context for the other figures; it gets no ratio. */
+    NEITHER
+  }
+
+  public static Figure higher(String name, double value) {
+    return new Figure(name, Better.HIGHER, value);
+  }
+
+  public static Figure lower(String name, double value) {
+    return new Figure(name, Better.LOWER, value);
+  }
+
+  public static Figure context(String name, double value) {
+    return new Figure(name, Better.NEITHER, value);
+  }
+
+  /** How many {@code things} a second {@code threads} got done. */
+  public static Figure rate(String things, int threads, Crowd.Work work) {
+    String crowd = threads == 1 ? "1 thread" : threads + " threads";
+    return higher(things + " a second, " + crowd, work.perSecond());
+  }
+
+  /** The form in which a worker hands it to the driver. */
+  public String toLine() {
+    return name + '\t' + better + '\t' + value;
+  }
+
+  /** The reverse of {@link #toLine}. */
+  public static Figure fromLine(String line) {
+    String[] parts = line.split("\t", -1);
+    return new Figure(parts[0], Better.valueOf(parts[1]), Double.parseDouble(parts[2]));
+  }
+}
