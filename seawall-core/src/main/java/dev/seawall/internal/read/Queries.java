@@ -66,7 +66,7 @@ final class Queries<K, V> {
 
   void tick(long now) {
     for (Query query : running) {
-      if (now - query.startedAt >= engine.limits.loadTimeout().toNanos() && running.remove(query)) {
+      if (now - query.startedAt >= engine.limits.loadTimeout().toNanos()) {
         query.timeOut();
       }
     }
@@ -172,6 +172,9 @@ final class Queries<K, V> {
     }
 
     void timeOut() {
+      if (!running.remove(this)) {
+        return;
+      }
       if (permit != null) {
         permit.timedOut();
       }
