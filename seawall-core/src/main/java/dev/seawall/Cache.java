@@ -41,8 +41,8 @@ public interface Cache<K, V> {
 
   /**
    * As {@link #get(Object)}, without blocking: a load runs on one of Seawall's threads. Cancelling
-   * the future affects no other caller. Called inside a loader, it completes before it returns,
-   * under that loader's permit.
+   * the future affects no other caller. Called inside a loader or a transaction, it completes
+   * before it returns.
    */
   CompletableFuture<@Nullable V> getAsync(K key);
 

@@ -10,6 +10,7 @@ import dev.seawall.internal.coherence.RedisNode;
 import dev.seawall.internal.local.Keys;
 import dev.seawall.internal.local.LocalBounds;
 import dev.seawall.internal.local.LocalTier;
+import dev.seawall.internal.read.Gates;
 import dev.seawall.internal.read.Lifetimes;
 import dev.seawall.internal.read.Parts;
 import dev.seawall.internal.read.ReadOptions;
@@ -58,6 +59,7 @@ public final class CacheBuilder<K, V> {
   private boolean awaitNodes = true;
   private boolean refuseUnconfirmed;
   private int hotKeys = 10;
+  private int ownLoadLimit;
 
   CacheBuilder(Seawall seawall, String name, TypeToken<K> keyType, TypeToken<V> valueType) {
     this.seawall = seawall;
@@ -214,6 +216,16 @@ public final class CacheBuilder<K, V> {
     return this;
   }
 
+  /**
+   * Lets this cache run so many loads at a time, apart from the guard's limits, for loads that are
+   * not quick queries. The guard applies again while Redis is out, and for 10 s after it has lost
+   * its entries. By default it always does.
+   */
+  public CacheBuilder<K, V> ownLoadLimit(int loads) {
+    ownLoadLimit = between("ownLoadLimit", loads, 1, 100_000);
+    return this;
+  }
+
   /** The priority of this cache's loads at the guard. The default is {@link Priority#NORMAL}. */
   public CacheBuilder<K, V> priority(Priority priority) {
     this.priority = present("priority", priority);
@@ -303,15 +315,20 @@ public final class CacheBuilder<K, V> {
     Parts<K, V> parts =
         new Parts<>(
             seawall.engine,
+            new Gates(
+                seawall.engine.gate,
+                ownLoadLimit == 0 ? seawall.engine.gate : seawall.engine.newGate(ownLoadLimit),
+                seawall.node),
             readOptions(loader),
             new Keys<>(name, keyCodec, normalizer),
             new Values<>(name, valueCodec, shareValues, maxValueBytes),
             new Lifetimes<>(ttl, absentTtl, seawall.node instanceof RedisNode, now),
             new LocalTier<>(localBounds(), staleFor.toNanos()),
             seawall.node.tier(new CacheTerms(escapedName, valueCodec.fingerprint(), lag)));
-    WriteOptions writeOptions = new WriteOptions(name, lag, awaitNodes, refuseUnconfirmed);
+    WriteOptions writeOptions =
+        new WriteOptions(name, escapedName, lag, awaitNodes, refuseUnconfirmed);
     return seawall.register(
-        name, () -> new DefaultCache<>(parts, writeOptions, seawall.node.wholeLease()));
+        name, () -> new DefaultCache<>(seawall, parts, writeOptions, keyType.type()));
   }
 
   private ReadOptions<K, V> readOptions(Loader<? super K, ? extends V> loader) {

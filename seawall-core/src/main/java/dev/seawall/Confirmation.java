@@ -6,7 +6,8 @@ public enum Confirmation {
   CONFIRMED,
   /**
    * Redis is out or recovering. This node no longer serves the old value and keeps delivering the
-   * invalidation until it lands; other nodes may serve the old value until then.
+   * invalidation until it lands; other nodes may serve the old value until then. Also what a write
+   * reports inside a transaction that Seawall knows of, as it is confirmed after the commit.
    */
   PENDING
 }

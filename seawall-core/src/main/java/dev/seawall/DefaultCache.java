@@ -3,15 +3,18 @@ package dev.seawall;
 import static dev.seawall.internal.Require.present;
 
 import dev.seawall.internal.coherence.Observer;
-import dev.seawall.internal.coherence.SharedTier;
-import dev.seawall.internal.local.ReadLease;
 import dev.seawall.internal.read.Parts;
 import dev.seawall.internal.read.Reader;
+import dev.seawall.internal.transaction.Writes;
+import dev.seawall.internal.write.Waits;
 import dev.seawall.internal.write.WriteOptions;
 import dev.seawall.internal.write.Writer;
-import java.util.ArrayList;
+import dev.seawall.spi.AsyncLoader;
+import dev.seawall.spi.CacheControl;
+import dev.seawall.spi.OpenWrite;
+import java.lang.reflect.Type;
+import java.time.Duration;
 import java.util.Collections;
-import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
@@ -19,19 +22,22 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Checks a caller's arguments, and joins a cache's read path, write path and shared tier. */
-final class DefaultCache<K, V> implements Cache<K, V> {
+final class DefaultCache<K, V> implements Cache<K, V>, CacheControl<K, V> {
   private final Parts<K, V> parts;
   private final Priority priority;
   private final Reader<K, V> reader;
   private final Writer writer;
+  private final Writes<K, V> writes;
+  private final Type keyType;
 
-  DefaultCache(Parts<K, V> parts, WriteOptions writeOptions, ReadLease wholeLease) {
+  DefaultCache(Seawall seawall, Parts<K, V> parts, WriteOptions writeOptions, Type keyType) {
     this.parts = parts;
+    this.keyType = keyType;
     priority = parts.options().priority();
-    reader = new Reader<>(parts, wholeLease);
-    SharedTier shared = parts.shared();
-    writer = new Writer(shared, writeOptions, parts.engine().clock);
-    shared.start(new Changes());
+    writer = new Writer(seawall.node, writeOptions, parts.engine().clock);
+    writes = new Writes<>(parts, writer, seawall.transactions, seawall.node.wholeLease());
+    reader = writes.reader();
+    parts.shared().start(new Changes());
     parts.engine().everyTick(reader::tick);
     parts.engine().everyTick(writer::tick);
   }
@@ -73,7 +79,13 @@ final class DefaultCache<K, V> implements Cache<K, V> {
 
   @Override
   public CompletableFuture<@Nullable V> getAsync(K key) {
-    return reader.getAsync(key);
+    return reader.getAsync(key, null);
+  }
+
+  @Override
+  public CompletableFuture<@Nullable V> getAsync(
+      K key, AsyncLoader<? super K, ? extends V> loader) {
+    return reader.getAsync(key, loader);
   }
 
   @Override
@@ -94,20 +106,47 @@ final class DefaultCache<K, V> implements Cache<K, V> {
           write.run();
           return true;
         };
-    return openWriter().update(encode(keys), call).confirmation();
+    return update(present("keys", keys), call).confirmation();
   }
 
   @Override
   public <R extends @Nullable Object> Written<R> updateAndGet(K key, Callable<R> write) {
-    return openWriter().update(encode(Collections.singleton(key)), present("write", write));
+    return update(Collections.singleton(key), present("write", write));
+  }
+
+  /** Mark, wait for the other nodes, write, release. */
+  private <R extends @Nullable Object> Written<R> update(
+      Iterable<? extends K> keys, Callable<R> write) {
+    OpenWrite<K, V> open = Waits.join(writes.begin(keys));
+    R result;
+    try {
+      result = run(write);
+    } catch (RuntimeException | Error e) {
+      Waits.join(open.fail());
+      throw e;
+    }
+    return new Written<>(result, Waits.join(open.end()));
+  }
+
+  private <R extends @Nullable Object> R run(Callable<R> write) {
+    try {
+      return write.call();
+    } catch (RuntimeException e) {
+      throw e;
+    } catch (Exception e) {
+      if (e instanceof InterruptedException) {
+        Thread.currentThread().interrupt();
+      }
+      throw new WriteException(this + ": the write threw " + e.getClass().getName(), e);
+    }
   }
 
   @Override
   public <R> Written<R> insert(Callable<R> write, Function<? super R, ? extends K> keyOf) {
     present("keyOf", keyOf);
-    R result = openWriter().run(present("write", write));
-    return new Written<>(
-        result, writer.invalidate(encode(Collections.singleton(keyOf.apply(result)))));
+    parts.engine().requireOpen(name());
+    R result = run(present("write", write));
+    return new Written<>(result, invalidate(keyOf.apply(result)));
   }
 
   @Override
@@ -117,12 +156,12 @@ final class DefaultCache<K, V> implements Cache<K, V> {
 
   @Override
   public Confirmation invalidateAll(Iterable<? extends K> keys) {
-    return openWriter().invalidate(encode(keys));
+    return Waits.join(writes.invalidate(present("keys", keys), 0));
   }
 
   @Override
   public Confirmation clear() {
-    return openWriter().clear();
+    return Waits.join(writes.invalidate(null, 0));
   }
 
   @Override
@@ -130,16 +169,35 @@ final class DefaultCache<K, V> implements Cache<K, V> {
     return reader.stats(writer.stats());
   }
 
-  private Writer openWriter() {
-    parts.engine().requireOpen(name());
-    return writer;
+  @Override
+  public Type keyType() {
+    return keyType;
   }
 
-  /** All of them first, so that a bad key stops the call before anything is done. */
-  private List<byte[]> encode(Iterable<? extends K> keys) {
-    List<byte[]> encoded = new ArrayList<>();
-    present("keys", keys).forEach(key -> encoded.add(parts.keys().of(key).bytes()));
-    return encoded;
+  @Override
+  public @Nullable Answer<V> peek(K key) {
+    return reader.peek(key);
+  }
+
+  @Override
+  public CompletableFuture<@Nullable Answer<V>> peekAsync(K key) {
+    return reader.peekAsync(key);
+  }
+
+  @Override
+  public CompletableFuture<OpenWrite<K, V>> beginWrite(@Nullable Iterable<? extends K> keys) {
+    return writes.begin(keys);
+  }
+
+  @Override
+  public CompletableFuture<Confirmation> invalidateAsync(
+      @Nullable Iterable<? extends K> keys, Duration markFor) {
+    return writes.invalidate(keys, markFor.toMillis());
+  }
+
+  @Override
+  public <T extends @Nullable Object> CompletableFuture<T> offLoop(CompletableFuture<T> step) {
+    return step.isDone() ? step : step.whenCompleteAsync((r, f) -> {}, parts.engine().callbacks);
   }
 
   boolean isReady() {

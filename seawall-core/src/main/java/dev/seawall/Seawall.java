@@ -7,14 +7,20 @@ import dev.seawall.internal.coherence.Node;
 import dev.seawall.internal.coherence.NodeTerms;
 import dev.seawall.internal.coherence.RedisNode;
 import dev.seawall.internal.coherence.SoloNode;
+import dev.seawall.internal.guard.Gate;
 import dev.seawall.internal.read.Engine;
 import dev.seawall.internal.redis.Endpoints;
 import dev.seawall.internal.redis.Names;
+import dev.seawall.internal.transaction.Transactions;
+import dev.seawall.spi.NodeControl;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -34,11 +40,16 @@ public final class Seawall implements AutoCloseable {
 
   final Node node;
   final Engine engine;
+  final Transactions transactions = new Transactions();
 
   private final Map<String, DefaultCache<?, ?>> caches = new ConcurrentHashMap<>();
   private final ReentrantLock lifecycle = new ReentrantLock();
 
-  private Seawall(Node node, Engine engine) {
+  private final List<Consumer<Cache<?, ?>>> listeners = new ArrayList<>();
+  private final NodeControl control;
+
+  private Seawall(String namespace, Node node, Engine engine) {
+    control = new Control(this, namespace);
     this.node = node;
     this.engine = engine;
   }
@@ -83,10 +94,26 @@ public final class Seawall implements AutoCloseable {
       }
       DefaultCache<K, V> cache = factory.get();
       caches.put(name, cache);
+      listeners.forEach(listener -> listener.accept(cache));
       return cache;
     } finally {
       lifecycle.unlock();
     }
+  }
+
+  void onEachCache(Consumer<Cache<?, ?>> listener) {
+    lifecycle.lock();
+    try {
+      listeners.add(listener);
+      List.copyOf(caches.values()).forEach(listener);
+    } finally {
+      lifecycle.unlock();
+    }
+  }
+
+  /** For the modules that join Seawall to a framework or a database. */
+  public NodeControl control() {
+    return control;
   }
 
   /**
@@ -117,8 +144,8 @@ public final class Seawall implements AutoCloseable {
         status.serving(),
         status.members(),
         status.pendingKeys(),
-        engine.gate.running(),
-        engine.gate.waiting());
+        engine.gates().stream().mapToInt(Gate::running).sum(),
+        engine.gates().stream().mapToInt(Gate::waiting).sum());
   }
 
   /**
@@ -144,6 +171,7 @@ public final class Seawall implements AutoCloseable {
   /** The settings of a node. */
   public static final class Builder {
     private String namespace = "default";
+    private String escapedNamespace = namespace;
     private @Nullable Endpoints endpoints;
     private Guard guard = Guard.builder().build();
     private Duration leaseTime = Duration.ofSeconds(1);
@@ -158,7 +186,8 @@ public final class Seawall implements AutoCloseable {
      * default}. Give every application that has a database of its own a namespace of its own.
      */
     public Builder namespace(String namespace) {
-      this.namespace = Names.escape("The namespace", present("namespace", namespace));
+      escapedNamespace = Names.escape("The namespace", present("namespace", namespace));
+      this.namespace = namespace;
       return this;
     }
 
@@ -227,8 +256,9 @@ public final class Seawall implements AutoCloseable {
           endpoints == null
               ? new SoloNode(clock)
               : RedisNode.start(
-                  new NodeTerms(endpoints, namespace, partitions, leaseTime, redisDeadline));
-      return new Seawall(node, new Engine(guard.limits(), leaseTime, clock, node::members));
+                  new NodeTerms(endpoints, escapedNamespace, partitions, leaseTime, redisDeadline));
+      return new Seawall(
+          namespace, node, new Engine(guard.limits(), leaseTime, clock, node::members));
     }
   }
 }

@@ -15,12 +15,10 @@ final class Backlog {
 
   /** Compared by identity: a delivery must not dequeue a later change of the same key. */
   static final class Item {
-    final RedisTier tier;
     final Change change;
     private final ByteBuffer target;
 
-    private Item(RedisTier tier, Change change, ByteBuffer target) {
-      this.tier = tier;
+    private Item(Change change, ByteBuffer target) {
       this.change = change;
       this.target = target;
     }
@@ -42,15 +40,15 @@ final class Backlog {
   }
 
   /** Of a mark only the invalidation is kept: its writer renews it, or else it expires. */
-  void add(RedisTier tier, Change change) {
+  void add(Change change) {
     if (wantedReset() != 0) {
       requestReset();
       return;
     }
-    ByteBuffer target = ByteBuffer.wrap(tier.target(change.key()));
+    ByteBuffer target = ByteBuffer.wrap(change.target());
     Item old = items.get(target);
     long linger = Math.max(change.lingerMillis(), old == null ? 0 : old.change.lingerMillis());
-    items.put(target, new Item(tier, new Change(change.key(), 0, 0, linger), target));
+    items.put(target, new Item(new Change(change.cache(), change.key(), 0, 0, linger), target));
     bytes += old == null ? target.capacity() : 0;
     size = items.size();
     if (size > MAX_KEYS / shares || bytes > MAX_BYTES / shares) {
@@ -75,11 +73,11 @@ final class Backlog {
   }
 
   /** Whether Redis may still hold a value for this key that this node knows to be old. */
-  boolean covers(RedisTier tier, byte[] key) {
+  boolean covers(String cache, byte[] key) {
     return wantedReset() != 0
         || (!items.isEmpty()
-            && (items.containsKey(ByteBuffer.wrap(tier.target(key)))
-                || items.containsKey(ByteBuffer.wrap(tier.target(null)))));
+            && (items.containsKey(ByteBuffer.wrap(Wire.target(cache, key)))
+                || items.containsKey(ByteBuffer.wrap(Wire.target(cache, null)))));
   }
 
   List<Item> oldest(int count) {

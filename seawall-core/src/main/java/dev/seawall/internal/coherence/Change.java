@@ -5,6 +5,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * An invalidation, and what it does to marks.
  *
+ * @param cache its escaped name
  * @param key null for the whole cache
  * @param mark the id of the writer's mark, or 0
  * @param holdMillis how long to hold that mark from now; 0 releases it
@@ -12,9 +13,14 @@ import org.jspecify.annotations.Nullable;
  */
 // Never compared: the bytes are only carried.
 @SuppressWarnings("ArrayRecordComponent")
-public record Change(byte @Nullable [] key, long mark, long holdMillis, long lingerMillis) {
+public record Change(
+    String cache, byte @Nullable [] key, long mark, long holdMillis, long lingerMillis) {
   /** Whether deleting the entry is all there is to do. */
   boolean isPlain() {
     return key != null && mark == 0 && lingerMillis == 0;
+  }
+
+  byte[] target() {
+    return Wire.target(cache, key);
   }
 }

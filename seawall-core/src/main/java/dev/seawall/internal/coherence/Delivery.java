@@ -36,8 +36,8 @@ final class Delivery {
                 return;
               }
               for (Posting posting : postings) {
-                backlog.add(posting.tier, posting.change);
-                posting.tier.apply(partition.index, posting.change.key());
+                backlog.add(posting.change);
+                partition.node.tiers.applyOwn(partition.index, posting.change);
                 posting.tally.markMissing();
                 posting.tally.count(false);
               }
@@ -64,7 +64,11 @@ final class Delivery {
       }
     }
     marks.addAll(
-        0, List.of(Wire.targets(targets), Wire.number(targets.size()), Wire.flag(awaitsNodes)));
+        0,
+        List.of(
+            Wire.targets(targets),
+            Wire.number(targets.size()),
+            Wire.id(awaitsNodes ? partition.node.id : partition.node.id - 1)));
     return partition.run(Script.WRITE, entries, marks);
   }
 
@@ -75,7 +79,7 @@ final class Delivery {
     List<Posting> waiting = new ArrayList<>();
     for (Posting posting : postings) {
       // Not left to the log, so that a writer never waits for a message to see its own write.
-      posting.tier.apply(partition.index, posting.change.key());
+      partition.node.tiers.applyOwn(partition.index, posting.change);
       if (!posting.change.isPlain() && found[mark++] != '1' && posting.change.mark() != 0) {
         posting.tally.markMissing();
       }
@@ -104,14 +108,14 @@ final class Delivery {
     redelivering = true;
     List<Backlog.Item> items = backlog.oldest(REDELIVERY_BATCH);
     Posting.Tally unheard = new Posting.Tally(items.size(), false);
-    write(items.stream().map(item -> new Posting(item.tier, item.change, unheard)).toList())
+    write(items.stream().map(item -> new Posting(item.change, unheard)).toList())
         .whenComplete(
             (reply, failure) -> {
               redelivering = false;
               if (failure == null) {
                 items.forEach(backlog::delivered);
                 if (backlog.size() == 0) {
-                  partition.node.forEachTier(RedisTier::marksInDoubt);
+                  partition.node.tiers.marksInDoubt();
                 }
                 partition.sync();
               }

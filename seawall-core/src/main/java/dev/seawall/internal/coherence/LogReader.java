@@ -54,22 +54,20 @@ final class LogReader {
 
   /** Drops everything, which stands in for applying the records up to {@code head}. */
   void skipTo(long head) {
-    node.forEachTier(tier -> tier.apply(partition.index, null));
+    node.tiers.annul(partition.index);
     position = head;
     // Whoever wrote the skipped records is unknown, so everybody is told.
     acknowledge(partition.route.names().channel());
   }
 
   private void apply(LogRecord record) {
-    for (byte[] target : record.targets()) {
-      if (target.length == 0) {
-        node.forEachTier(tier -> tier.apply(partition.index, null));
-      } else {
-        node.withTarget(target, (tier, key) -> tier.apply(partition.index, key));
-      }
+    // This node applied its own changes when their call ended.
+    boolean foreign = (record.writer() | 1) != node.id;
+    if (foreign) {
+      record.targets().forEach(target -> node.tiers.applyLogged(partition.index, target));
     }
     position++;
-    if (record.writer() != 0 && record.writer() != node.id) {
+    if (foreign && (record.writer() & 1) == 1) {
       // Sent after the rest of what has arrived, so that one acknowledgement covers it all.
       if (owed.isEmpty()) {
         node.client.execute(this::acknowledgeWriters);

@@ -1,6 +1,8 @@
 package dev.seawall.internal.coherence;
 
 import dev.seawall.internal.local.ReadLease;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
 
 /** This process's place among the nodes of a namespace. Safe for any thread. */
 public sealed interface Node extends AutoCloseable permits RedisNode, SoloNode {
@@ -9,6 +11,18 @@ public sealed interface Node extends AutoCloseable permits RedisNode, SoloNode {
 
   /** The shared tier of a cache, which is of no effect until it is started. */
   SharedTier tier(CacheTerms terms);
+
+  /**
+   * Makes the changes here and, if it can, everywhere; what cannot be delivered is queued. The
+   * future never fails, and completes within the Redis deadline and one lease time of their turn.
+   * They may be to caches that this node does not have.
+   */
+  CompletableFuture<Receipt> change(List<Change> changes, boolean awaitNodes);
+
+  /**
+   * Whether Redis is out, or has just lost its entries, so that the database bears more than usual.
+   */
+  boolean isCold();
 
   /** Runs while the read lease of every partition does. */
   ReadLease wholeLease();

@@ -193,13 +193,16 @@ final class Partition implements Route.Listener {
       seen = 0;
       acks.enterTerm(term);
       if (continuous) {
-        node.forEachTier(tier -> tier.lapse(index));
+        node.tiers.lapse(index);
       } else {
         log.skipTo(state.head());
       }
-      node.forEachTier(RedisTier::marksInDoubt);
+      node.tiers.marksInDoubt();
     } else if (state.epoch() != epoch) {
       log.skipTo(Math.max(state.head(), log.position()));
+    }
+    if (epoch != 0 && epoch != state.epoch()) {
+      node.cooled();
     }
     epoch = state.epoch();
     saw(term, state.head());
@@ -243,8 +246,7 @@ final class Partition implements Route.Listener {
       }
       case Wire.ACK -> acks.acknowledged(in.getLong(), in.getLong(), in.getLong());
       case Wire.LEFT -> acks.left(in.getLong());
-      case Wire.WAKE ->
-          node.withTarget(Arrays.copyOfRange(message, 1, message.length), RedisTier::wake);
+      case Wire.WAKE -> node.tiers.wake(Arrays.copyOfRange(message, 1, message.length));
       default -> {
         return false;
       }

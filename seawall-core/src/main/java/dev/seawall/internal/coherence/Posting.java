@@ -4,16 +4,14 @@ import java.util.concurrent.CompletableFuture;
 
 /** One change on its way to one partition. */
 final class Posting {
-  final RedisTier tier;
   final Change change;
   final byte[] target;
   final Tally tally;
 
-  Posting(RedisTier tier, Change change, Tally tally) {
-    this.tier = tier;
+  Posting(Change change, Tally tally) {
     this.change = change;
     this.tally = tally;
-    target = tier.target(change.key());
+    target = change.target();
   }
 
   /** Adds up the postings of one call. */

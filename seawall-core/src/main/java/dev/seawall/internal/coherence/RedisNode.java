@@ -8,22 +8,17 @@ import dev.seawall.internal.redis.Client;
 import dev.seawall.internal.redis.RedisFault;
 import dev.seawall.internal.redis.Route;
 import dev.seawall.internal.redis.Router;
-import java.nio.ByteBuffer;
 import java.security.SecureRandom;
 import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.BiConsumer;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** A member of a namespace in Redis: its partitions, its caches, and its start and end. */
 public final class RedisNode implements Node {
   private static final long START_LIMIT = SECONDS.toNanos(8);
   private static final long OPENING_WAIT = SECONDS.toNanos(2);
+  private static final long COLD = SECONDS.toNanos(10);
   private static final long CLOSING_WAIT = SECONDS.toNanos(5);
 
   final long id = new SecureRandom().nextLong() | 1;
@@ -31,19 +26,22 @@ public final class RedisNode implements Node {
   final long leaseNanos;
   final Client client;
 
+  final Tiers tiers = new Tiers();
+
   /** Holds changes until Redis is first reached and the partitions are known. */
-  final Backlog earlyBacklog = new Backlog(1);
+  private final Backlog earlyBacklog = new Backlog(1);
 
   private final Router router;
   private final Health health;
   private final ReadLease wholeLease = new ReadLease(System.nanoTime());
-  private final Map<ByteBuffer, RedisTier> tiers = new HashMap<>();
 
   /** Completes with the fault that fails the start, or with null. */
   private final CompletableFuture<@Nullable RedisFault> started = new CompletableFuture<>();
 
   private volatile List<Partition> partitions = List.of();
   private volatile int members = 1;
+  private volatile long coldUntil = System.nanoTime();
+  private boolean served;
   private boolean left;
 
   private RedisNode(NodeTerms terms) {
@@ -92,14 +90,12 @@ public final class RedisNode implements Node {
       joined.add(new Partition(this, route, joined.size(), routes.size()));
     }
     partitions = List.copyOf(joined);
-    forEachTier(tier -> tier.route(partitions));
+    tiers.route(partitions);
     if (earlyBacklog.wantedReset() != 0) {
       partitions.forEach(partition -> partition.delivery.backlog.requestReset());
     }
     for (Backlog.Item item : earlyBacklog.oldest(Backlog.MAX_KEYS)) {
-      for (Shard shard : item.tier.shardsOf(item.change.key())) {
-        shard.partition.delivery.backlog.add(item.tier, item.change);
-      }
+      partitionsOf(item.change).forEach(partition -> partition.delivery.backlog.add(item.change));
       earlyBacklog.delivered(item);
     }
     partitions.forEach(Partition::tick);
@@ -132,10 +128,24 @@ public final class RedisNode implements Node {
       return;
     }
     wholeLease.extend(now, now + shortest);
+    served = true;
     health.serving(now);
     if (isReady()) {
       started.complete(null);
     }
+  }
+
+  /** Redis has lost a partition's entries. */
+  void cooled() {
+    if (served) {
+      coldUntil = System.nanoTime() + COLD;
+    }
+  }
+
+  @Override
+  public boolean isCold() {
+    long now = System.nanoTime();
+    return now - coldUntil < 0 || !wholeLease.covers(now);
   }
 
   private void notServing(@Nullable RedisFault fault) {
@@ -165,26 +175,42 @@ public final class RedisNode implements Node {
     health.outOfMemory(System.nanoTime());
   }
 
-  void forEachTier(Consumer<RedisTier> action) {
-    tiers.values().forEach(action);
+  /** A key's own partition, or all of them for a whole cache. */
+  private List<Partition> partitionsOf(Change change) {
+    List<Partition> all = partitions;
+    return change.key() == null
+        ? all
+        : List.of(all.get(Wire.partitionOf(change.key(), all.size())));
   }
 
-  /** Splits a target into its cache and its key, if this node has that cache. */
-  void withTarget(byte[] target, BiConsumer<RedisTier, byte @Nullable []> action) {
-    int colon = 0;
-    while (colon < target.length && target[colon] != ':') {
-      colon++;
+  @Override
+  public CompletableFuture<Receipt> change(List<Change> changes, boolean awaitNodes) {
+    if (partitions.isEmpty()) {
+      return CompletableFuture.completedFuture(changes)
+          .thenComposeAsync(same -> changeEarly(changes, awaitNodes), client);
     }
-    RedisTier tier = tiers.get(ByteBuffer.wrap(target, 0, colon));
-    if (tier != null) {
-      action.accept(
-          tier,
-          colon == target.length ? null : Arrays.copyOfRange(target, colon + 1, target.length));
+    int postings = changes.stream().mapToInt(c -> c.key() == null ? partitions.size() : 1).sum();
+    Posting.Tally tally = new Posting.Tally(postings, awaitNodes);
+    for (Change change : changes) {
+      partitionsOf(change).forEach(to -> to.delivery.lane.add(new Posting(change, tally)));
     }
+    partitions.forEach(partition -> partition.delivery.lane.flush());
+    return tally.receipt;
   }
 
-  void register(byte[] name, RedisTier tier) {
-    tiers.put(ByteBuffer.wrap(name), tier);
+  private CompletableFuture<Receipt> changeEarly(List<Change> changes, boolean awaitNodes) {
+    if (!partitions.isEmpty()) {
+      return change(changes, awaitNodes);
+    }
+    for (Change change : changes) {
+      earlyBacklog.add(change);
+      tiers.applyOwn(0, change);
+    }
+    return CompletableFuture.completedFuture(new Receipt(changes.isEmpty(), false));
+  }
+
+  void register(String name, RedisTier tier) {
+    tiers.add(name, tier);
     tier.route(partitions);
   }
 

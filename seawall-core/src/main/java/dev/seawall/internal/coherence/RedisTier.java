@@ -2,11 +2,8 @@ package dev.seawall.internal.coherence;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.dynatrace.hash4j.hashing.Hasher64;
-import com.dynatrace.hash4j.hashing.Hashing;
 import dev.seawall.internal.local.ReadLease;
 import dev.seawall.internal.local.Tenure;
-import dev.seawall.internal.redis.Names;
 import dev.seawall.internal.redis.RedisFault;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -14,15 +11,10 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
-/** One cache in Redis: hands each step and change to the partition of its key. */
+/** One cache in Redis: hands each step to the partition of its key. */
 final class RedisTier implements SharedTier {
-  /** Part of the format: every node must put a key in the same partition. */
-  private static final Hasher64 PLACEMENT = Hashing.xxh3_64();
-
   private final RedisNode node;
   private final CacheTerms terms;
-  private final byte[] name;
-  private final byte[] keyPrefix;
 
   private Observer observer = Observer.NOBODY;
 
@@ -34,8 +26,6 @@ final class RedisTier implements SharedTier {
   RedisTier(RedisNode node, CacheTerms terms) {
     this.node = node;
     this.terms = terms;
-    name = terms.name().getBytes(UTF_8);
-    keyPrefix = (terms.name() + ":").getBytes(UTF_8);
   }
 
   @Override
@@ -43,29 +33,19 @@ final class RedisTier implements SharedTier {
     Runnable register =
         () -> {
           observer = cache;
-          node.register(name, this);
+          node.register(terms.name(), this);
         };
     CompletableFuture.runAsync(register, node.client).join();
   }
 
   void route(List<Partition> partitions) {
-    shards = partitions.stream().map(partition -> new Shard(this, terms, partition)).toList();
+    shards = partitions.stream().map(partition -> new Shard(terms, partition)).toList();
     unrouted = unrouted.annul();
-  }
-
-  /** What the log, the marks and the entry's key call a key, or with null the whole cache. */
-  byte[] target(byte @Nullable [] key) {
-    return key == null ? name : Names.concat(keyPrefix, key);
-  }
-
-  /** The shards that a key belongs to: its own, or with null all of them. */
-  List<Shard> shardsOf(byte @Nullable [] key) {
-    return key == null ? shards : List.of(shardOf(key));
   }
 
   private Shard shardOf(byte[] key) {
     List<Shard> all = shards;
-    return all.get(all.size() == 1 ? 0 : Math.floorMod(PLACEMENT.hashBytesToLong(key), all.size()));
+    return all.get(Wire.partitionOf(key, all.size()));
   }
 
   @Override
@@ -82,37 +62,9 @@ final class RedisTier implements SharedTier {
   }
 
   @Override
-  public CompletableFuture<Receipt> change(List<Change> changes, boolean awaitNodes) {
-    if (shards.isEmpty()) {
-      return CompletableFuture.supplyAsync(() -> changeUnrouted(changes, awaitNodes), node.client)
-          .thenCompose(receipt -> receipt);
-    }
-    int postings = changes.stream().mapToInt(c -> c.key() == null ? shards.size() : 1).sum();
-    Posting.Tally tally = new Posting.Tally(postings, awaitNodes);
-    for (Change change : changes) {
-      for (Shard shard : shardsOf(change.key())) {
-        shard.partition.delivery.lane.add(new Posting(this, change, tally));
-      }
-    }
-    shards.forEach(shard -> shard.partition.delivery.lane.flush());
-    return tally.receipt;
-  }
-
-  private CompletableFuture<Receipt> changeUnrouted(List<Change> changes, boolean awaitNodes) {
-    if (!shards.isEmpty()) {
-      return change(changes, awaitNodes);
-    }
-    for (Change change : changes) {
-      node.earlyBacklog.add(this, change);
-      apply(0, change.key());
-    }
-    return CompletableFuture.completedFuture(new Receipt(changes.isEmpty(), false));
-  }
-
-  @Override
   public CompletableFuture<List<byte[]>> markedKeys() {
     String prefix = "m" + terms.name() + ":";
-    int start = keyPrefix.length + 1;
+    int start = prefix.getBytes(UTF_8).length;
     List<byte[]> keys = new ArrayList<>();
     CompletableFuture<?> scans =
         shards.isEmpty()

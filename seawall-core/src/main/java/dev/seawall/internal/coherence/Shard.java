@@ -39,7 +39,7 @@ final class Shard {
   /** Replaced on the loop, and read by any thread. */
   volatile Tenure tenure;
 
-  private final RedisTier tier;
+  private final CacheTerms terms;
   private final byte[] prefix;
   private final byte[] cache;
   private final byte[] schema;
@@ -49,12 +49,12 @@ final class Shard {
   /** A running mean of the values read, which keeps a reply of large ones within the deadline. */
   private int valueBytes = 16 << 10;
 
-  Shard(RedisTier tier, CacheTerms terms, Partition partition) {
-    this.tier = tier;
+  Shard(CacheTerms terms, Partition partition) {
+    this.terms = terms;
     this.partition = partition;
     tenure = new Tenure(partition.lease);
     lane = new Lane<>(partition.node.client, this::bytes, this::send);
-    prefix = partition.route.names().entry(tier.target(new byte[0]));
+    prefix = partition.route.names().entry(Wire.target(terms.name(), new byte[0]));
     cache = terms.name().getBytes(UTF_8);
     schema = Wire.id(terms.schema());
     lag = Wire.number(terms.replicaLagMillis());
@@ -74,7 +74,9 @@ final class Shard {
     List<Step> steps = new ArrayList<>(errands.size());
     for (Errand errand : errands) {
       Step step = errand.step();
-      if (!isRead(step) || !partition.delivery.backlog.covers(tier, step.key)) {
+      if (isOutdated(step)) {
+        step.status = Step.Status.OUTDATED;
+      } else if (!isRead(step) || !partition.delivery.backlog.covers(terms.name(), step.key)) {
         steps.add(step);
       }
     }
@@ -82,6 +84,13 @@ final class Shard {
         steps.isEmpty() ? CompletableFuture.completedFuture(null) : call(steps);
     // A step that gets no reply keeps its first status, which is FAILED.
     return call.whenComplete((done, failure) -> errands.forEach(errand -> errand.round().count()));
+  }
+
+  /** A change logged after the lease was granted has deleted it; all before must be known here. */
+  private boolean isOutdated(Step step) {
+    return step.snapshot != null
+        && (partition.log.position() < step.head
+            || !partition.node.tiers.recent.vouchesFor(terms, step.key, step.snapshot));
   }
 
   private CompletableFuture<?> call(List<Step> steps) {
@@ -104,7 +113,7 @@ final class Shard {
       letters[i] = step.kind.letter;
       keys.add(Names.concat(prefix, step.key));
       switch (step.kind) {
-        case GET -> {}
+        case GET, PEEK -> {}
         case SUPERSEDE -> args.add(Arrays.copyOfRange(Wire.id(step.number), 2, 8));
         case TOUCH -> args.add(Wire.number(step.number));
         case FILL -> args.addAll(List.of(step.token, Wire.number(step.number), step.body));
@@ -125,7 +134,8 @@ final class Shard {
     }
     ByteBuffer header = ByteBuffer.wrap(reply.get(0));
     long now = header.getLong();
-    partition.saw(term, header.getLong());
+    long head = header.getLong();
+    partition.saw(term, head);
     byte[] token = new byte[header.remaining()];
     header.get(token);
     for (int i = 0; i < steps.size(); i++) {
@@ -142,6 +152,7 @@ final class Shard {
             }
             case 'G' -> {
               step.token = token;
+              step.head = head;
               yield Step.Status.GRANTED;
             }
             case 'Y' -> {
@@ -152,6 +163,7 @@ final class Shard {
               partition.node.outOfMemory();
               yield Step.Status.BARRED;
             }
+            case '-' -> Step.Status.MISSING;
             case 'B' -> Step.Status.BUSY;
             case 'M' -> Step.Status.BARRED;
             default -> Step.Status.LOST;

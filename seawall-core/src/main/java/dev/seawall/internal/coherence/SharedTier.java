@@ -15,12 +15,6 @@ public interface SharedTier {
   /** Runs the steps, and then {@code done}, which must not block. A step fails; this never does. */
   void send(List<Step> steps, Runnable done);
 
-  /**
-   * Makes the changes here and, if it can, everywhere; what cannot be delivered is queued. The
-   * future never fails, and completes within the Redis deadline and one lease time of their turn.
-   */
-  CompletableFuture<Receipt> change(List<Change> changes, boolean awaitNodes);
-
   /** The keys that have a mark. Fails if Redis is out. */
   CompletableFuture<List<byte[]>> markedKeys();
 }

@@ -2,7 +2,6 @@ package dev.seawall.internal.coherence;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
-import dev.seawall.internal.local.ReadLease;
 import dev.seawall.internal.local.Tenure;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
@@ -16,6 +15,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Load leases and marks in memory. It keeps no values: the local tier is the only tier. */
 final class SoloTier implements SharedTier {
+  private final SoloNode node;
+  private final CacheTerms terms;
   private final LongSupplier clock;
   private final ReentrantLock lock = new ReentrantLock();
   private final Map<ByteBuffer, byte[]> leases = new HashMap<>();
@@ -28,14 +29,17 @@ final class SoloTier implements SharedTier {
   private long tokens;
   private int sweepAt = 64;
 
-  SoloTier(LongSupplier clock, ReadLease lease) {
+  SoloTier(SoloNode node, CacheTerms terms, LongSupplier clock) {
+    this.node = node;
+    this.terms = terms;
     this.clock = clock;
-    tenure = new Tenure(lease);
+    tenure = new Tenure(node.wholeLease());
   }
 
   @Override
   public void start(Observer cache) {
     observer = cache;
+    node.register(terms.name(), this);
   }
 
   @Override
@@ -62,6 +66,9 @@ final class SoloTier implements SharedTier {
 
   private Step.Status run(Step step, ByteBuffer key, long now) {
     switch (step.kind) {
+      case PEEK -> {
+        return Step.Status.MISSING;
+      }
       case GET, SUPERSEDE, TOUCH -> {
         if (isMarked(key, now) || isMarked(null, now)) {
           return Step.Status.BARRED;
@@ -70,6 +77,9 @@ final class SoloTier implements SharedTier {
         return leases.putIfAbsent(key, step.token) == null ? Step.Status.GRANTED : Step.Status.BUSY;
       }
       case FILL, RELEASE, RENEW -> {
+        if (step.snapshot != null && !node.vouchesFor(terms, step.key, step.snapshot)) {
+          return Step.Status.OUTDATED;
+        }
         if (!Arrays.equals(leases.get(key), step.token)) {
           return Step.Status.LOST;
         }
@@ -92,21 +102,17 @@ final class SoloTier implements SharedTier {
     return !held.isEmpty();
   }
 
-  @Override
-  public CompletableFuture<Receipt> change(List<Change> changes, boolean awaitNodes) {
-    boolean held = true;
-    for (Change change : changes) {
-      held &= record(change, clock.getAsLong());
-      if (change.key() == null) {
-        observer.tenureEnded();
-      } else {
-        observer.changed(change.key());
-      }
+  /** Returns whether the mark that the change names, if any, was there. */
+  boolean apply(Change change, long now) {
+    boolean held = record(change, now);
+    if (change.key() == null) {
+      observer.tenureEnded();
+    } else {
+      observer.changed(change.key());
     }
-    return CompletableFuture.completedFuture(new Receipt(true, held));
+    return held;
   }
 
-  /** Returns whether the mark that the change names, if any, was there. */
   private boolean record(Change change, long now) {
     ByteBuffer key = change.key() == null ? null : ByteBuffer.wrap(change.key());
     lock.lock();

@@ -1,5 +1,7 @@
 package dev.seawall.internal.coherence;
 
+import org.jspecify.annotations.Nullable;
+
 /** One thing to do to one entry, and afterwards what came of it. */
 public final class Step {
   /** Where the body starts in {@link #entry()}, after the header that the script writes. */
@@ -10,6 +12,7 @@ public final class Step {
   /** Each with its letter in {@code entries.lua}. */
   enum Kind {
     GET('g'),
+    PEEK('p'),
     SUPERSEDE('s'),
     TOUCH('t'),
     FILL('f'),
@@ -27,6 +30,10 @@ public final class Step {
   public enum Status {
     /** The entry is a value. */
     VALUE,
+    /** A peek found no value. */
+    MISSING,
+    /** A fill was not sent, as its snapshot may predate a change. The lease is still held. */
+    OUTDATED,
     /** This node now holds the load lease. */
     GRANTED,
     /** Somebody else does. */
@@ -49,6 +56,11 @@ public final class Step {
   byte[] token;
   Status status = Status.FAILED;
   byte[] entry = NOTHING;
+  @Nullable Snapshot snapshot;
+
+  /** Of the log, when the lease was granted. */
+  long head;
+
   long version;
   long expiresAt;
 
@@ -65,6 +77,11 @@ public final class Step {
     return new Step(Kind.GET, key, NOTHING, 0, NOTHING);
   }
 
+  /** Gets the value, and takes no lease. */
+  public static Step peek(byte[] key) {
+    return new Step(Kind.PEEK, key, NOTHING, 0, NOTHING);
+  }
+
   /** As {@link #get}, but the value of this version counts as missing. */
   public static Step supersede(byte[] key, long version) {
     return new Step(Kind.SUPERSEDE, key, NOTHING, version, NOTHING);
@@ -75,15 +92,19 @@ public final class Step {
     return new Step(Kind.TOUCH, key, NOTHING, ttlMillis, NOTHING);
   }
 
-  public static Step fill(byte[] key, byte[] token, long ttlMillis, byte[] body) {
-    return new Step(Kind.FILL, key, token, ttlMillis, body);
+  /** Stores a value under the lease that this step was granted. */
+  public Step fill(long ttlMillis, byte[] value, @Nullable Snapshot from) {
+    Step fill = new Step(Kind.FILL, key, token, ttlMillis, value);
+    fill.snapshot = from;
+    fill.head = head;
+    return fill;
   }
 
-  public static Step renew(byte[] key, byte[] token) {
+  public Step renew() {
     return new Step(Kind.RENEW, key, token, 0, NOTHING);
   }
 
-  public static Step release(byte[] key, byte[] token) {
+  public Step release() {
     return new Step(Kind.RELEASE, key, token, 0, NOTHING);
   }
 
@@ -104,11 +125,6 @@ public final class Step {
 
   public Status status() {
     return status;
-  }
-
-  /** Of the lease that was granted. */
-  public byte[] token() {
-    return token;
   }
 
   public byte[] entry() {

@@ -1,16 +1,25 @@
 package dev.seawall.internal.coherence;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.dynatrace.hash4j.hashing.Hasher64;
+import com.dynatrace.hash4j.hashing.Hashing;
+import dev.seawall.internal.redis.Names;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
 
 /** The byte forms that Java and the scripts share. */
 final class Wire {
   /** Raised whenever data in Redis changes its meaning. Nodes of two formats never mix. */
   static final int FORMAT = 1;
+
+  private static final Hasher64 PLACEMENT = Hashing.xxh3_64();
 
   static final byte[] YES = {'1'};
   static final byte[] NO = {'0'};
@@ -41,7 +50,7 @@ final class Wire {
   /**
    * One write call in the log.
    *
-   * @param writer who awaits acknowledgements, or 0
+   * @param writer its node's id, which is odd; less one if it awaits no acknowledgements
    * @param targets each {@code <cache>:<key>}, or {@code <cache>} if cleared, or empty for an epoch
    */
   record LogRecord(long writer, List<byte[]> targets) {
@@ -59,6 +68,27 @@ final class Wire {
   }
 
   private Wire() {}
+
+  /** What the log, the marks and the entry's key call a key, or with null the whole cache. */
+  static byte[] target(String cache, byte @Nullable [] key) {
+    return key == null ? cache.getBytes(UTF_8) : Names.concat((cache + ":").getBytes(UTF_8), key);
+  }
+
+  /** Gives {@code action} the cache of a target, and its key or null. */
+  static void split(byte[] target, BiConsumer<String, byte @Nullable []> action) {
+    int colon = 0;
+    while (colon < target.length && target[colon] != ':') {
+      colon++;
+    }
+    action.accept(
+        new String(target, 0, colon, UTF_8),
+        colon == target.length ? null : Arrays.copyOfRange(target, colon + 1, target.length));
+  }
+
+  /** Part of the format: every node must put a key in the same partition. */
+  static int partitionOf(byte[] key, int partitions) {
+    return partitions == 1 ? 0 : Math.floorMod(PLACEMENT.hashBytesToLong(key), partitions);
+  }
 
   static byte[] targets(List<byte[]> targets) {
     ByteBuffer out = ByteBuffer.allocate(targets.stream().mapToInt(t -> 2 + t.length).sum());

@@ -21,6 +21,7 @@ final class Capacity {
   private final IntSupplier members;
 
   private int running;
+  private int holdersReserve;
   private long nextStartAt;
   private long rampEndsAt;
 
@@ -51,11 +52,16 @@ final class Capacity {
     return rampEndsAt - now > 0;
   }
 
-  boolean hasPermit(Priority priority, long now) {
+  void reserveForConnectionHolders() {
+    holdersReserve = 1;
+  }
+
+  boolean hasPermit(Priority priority, boolean holdsConnection, long now) {
     int limit = limit();
     int permits = (int) Math.min(limit, leftOver + Math.ceil(limit * ramp(now)));
     int reserved = priority == Priority.LOW && limit > 1 ? Math.max(1, permits / 4) : 0;
-    return running < permits - reserved;
+    int holders = permits > 1 ? holdersReserve : 0;
+    return running < permits - (holdsConnection ? 0 : Math.max(reserved, holders));
   }
 
   /** Zero or less if the rate lets a load start now. */

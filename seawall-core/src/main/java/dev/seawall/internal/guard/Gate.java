@@ -71,10 +71,27 @@ public final class Gate {
 
   /** Asks for a permit. If one is free, the ticket's future is already complete. */
   public Ticket request(Priority priority) {
+    return request(priority, false);
+  }
+
+  /**
+   * Keeps the last permit for callers that hold a database connection. Otherwise every permit could
+   * belong to a load that waits for the pool, which those callers have emptied.
+   */
+  public void reserveForConnectionHolders() {
+    event(
+        now -> {
+          capacity.reserveForConnectionHolders();
+          return now;
+        });
+  }
+
+  /** A caller that holds a connection goes first, since the others may be waiting for it. */
+  public Ticket request(Priority priority, boolean holdsConnection) {
     return event(
         now -> {
-          Ticket ticket = new Ticket(this, priority, tickets++, now + waitNanos);
-          if (waiters.isEmpty() && canAdmit(priority, now)) {
+          Ticket ticket = new Ticket(this, priority, holdsConnection, tickets++, now + waitNanos);
+          if (waiters.isEmpty() && canAdmit(priority, holdsConnection, now)) {
             // Nobody has seen this future yet, so completing it runs no callback.
             ticket.grant(admit(now));
           } else {
@@ -86,7 +103,7 @@ public final class Gate {
 
   /** Whether a {@link Priority#LOW} request would be admitted right now. */
   public boolean hasRoom() {
-    return read(now -> waiters.isEmpty() && canAdmit(Priority.LOW, now));
+    return read(now -> waiters.isEmpty() && canAdmit(Priority.LOW, false, now));
   }
 
   /** The permits that are held, also by loads that timed out. */
@@ -170,10 +187,10 @@ public final class Gate {
     }
   }
 
-  private boolean canAdmit(Priority priority, long now) {
+  private boolean canAdmit(Priority priority, boolean holdsConnection, long now) {
     return !closed
         && breaker.allows(now)
-        && capacity.hasPermit(priority, now)
+        && capacity.hasPermit(priority, holdsConnection, now)
         && capacity.nanosUntilNextStart(now) <= 0;
   }
 
@@ -185,7 +202,8 @@ public final class Gate {
   }
 
   private void settle(long now) {
-    while (!waiters.isEmpty() && canAdmit(waiters.mostUrgent().priority, now)) {
+    while (!waiters.isEmpty()
+        && canAdmit(waiters.mostUrgent().priority, waiters.mostUrgent().holdsConnection, now)) {
       Ticket ticket = waiters.mostUrgent();
       Permit permit = admit(now);
       waiters.remove(ticket);

@@ -40,7 +40,7 @@ final class Refusals {
       return "the limits are still ramping up after a database outage. Retry in a few seconds";
     }
     String share = limits.acrossFleet() ? "this node's share of " : "";
-    if (Double.isFinite(capacity.rate()) && capacity.hasPermit(priority, now)) {
+    if (Double.isFinite(capacity.rate()) && capacity.hasPermit(priority, false, now)) {
       return share
           + "maxLoadsPerSecond ("
           + capacity.rate()

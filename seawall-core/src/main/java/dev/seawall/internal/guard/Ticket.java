@@ -10,13 +10,15 @@ public final class Ticket {
 
   final long number;
   final long deadline;
+  final boolean holdsConnection;
 
   /** Guarded by the gate's lock, and changed only while the ticket is out of the sorted queue. */
   Priority priority;
 
-  Ticket(Gate gate, Priority priority, long number, long deadline) {
+  Ticket(Gate gate, Priority priority, boolean holdsConnection, long number, long deadline) {
     this.gate = gate;
     this.priority = priority;
+    this.holdsConnection = holdsConnection;
     this.number = number;
     this.deadline = deadline;
   }

@@ -11,7 +11,8 @@ import java.util.TreeSet;
 final class Waiters {
   private final NavigableSet<Ticket> byUrgency =
       new TreeSet<>(
-          Comparator.<Ticket, Priority>comparing(ticket -> ticket.priority)
+          Comparator.<Ticket, Boolean>comparing(ticket -> ticket.holdsConnection)
+              .thenComparing(ticket -> ticket.priority)
               .reversed()
               .thenComparingLong(ticket -> ticket.number));
 

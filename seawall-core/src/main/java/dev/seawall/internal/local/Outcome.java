@@ -7,11 +7,17 @@ public sealed interface Outcome<V> {
   /** The master copy of the value, or null for an absent key. */
   record Found<V>(@Nullable V value) implements Outcome<V> {}
 
-  /** A value that cannot be copied. It is the leader's, and the others load their own. */
+  /**
+   * A value that cannot be copied, or may be from an old snapshot. It is the leader's, and the
+   * others load their own.
+   */
   record Unshared<V>(@Nullable V value) implements Outcome<V> {}
 
   /** The load failed or was refused. */
   record Failed<V>(Throwable cause) implements Outcome<V> {}
+
+  /** The leader only looked, and found no value. The others go on as after a retry. */
+  record Missing<V>() implements Outcome<V> {}
 
   /** The leader gave up for reasons of its own, and another caller should take over. */
   record Retry<V>() implements Outcome<V> {}

@@ -2,6 +2,7 @@ package dev.seawall.internal.read;
 
 import dev.seawall.Loader;
 import dev.seawall.Priority;
+import dev.seawall.internal.coherence.Snapshot;
 import java.util.ArrayDeque;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
@@ -19,7 +20,9 @@ final class Call<K, V> extends Mailbox {
     /** A caller who asks for several keys, or does not wait. */
     DETACHED,
     /** Seawall itself, which has no use for a stale or fallback answer. */
-    UPKEEP
+    UPKEEP,
+    /** A caller who wants what is cached, and no load. */
+    PEEK
   }
 
   final Kind kind;
@@ -28,6 +31,9 @@ final class Call<K, V> extends Mailbox {
 
   /** The load that this read is made from, whose permit covers it. */
   final @Nullable Chain outer;
+
+  /** The caller's open transaction, whose connection its loads then use. */
+  final @Nullable Scope<K, V> transaction;
 
   final long startedAt;
 
@@ -43,13 +49,33 @@ final class Call<K, V> extends Mailbox {
       Kind kind,
       Priority priority,
       @Nullable Loader<? super K, ? extends V> loader,
-      @Nullable Chain outer) {
+      @Nullable Chain outer,
+      @Nullable Scope<K, V> transaction) {
     super(engine.steps);
     this.kind = kind;
     this.priority = priority;
     this.loader = loader;
     this.outer = outer;
+    this.transaction = transaction;
     startedAt = engine.clock.getAsLong();
+  }
+
+  /** A call of Seawall's own, at low priority. */
+  static <K, V> Call<K, V> upkeep(Engine engine, @Nullable Loader<? super K, ? extends V> loader) {
+    return new Call<>(engine, Kind.UPKEEP, Priority.LOW, loader, null, null);
+  }
+
+  /** Whether its caller has something, a permit or a connection, that others may be waiting for. */
+  boolean holdsUpOthers() {
+    return outer != null || transaction != null;
+  }
+
+  /** Whether it may take a load lease, which stands for loading on behalf of everybody. */
+  boolean mayLease(long now) {
+    Snapshot snapshot = transaction == null ? null : transaction.snapshot();
+    return kind != Kind.PEEK
+        && (transaction == null
+            || (transaction.isReadOnly() && snapshot != null && snapshot.isUsableAt(now)));
   }
 
   void expectAnswer() {
@@ -79,7 +105,7 @@ final class Call<K, V> extends Mailbox {
 
   /** Starts a load when its turn comes, so that one call cannot fill the guard's queue. */
   void inTurn(Runnable load) {
-    if (loading < PARALLEL_LOADS) {
+    if (loading < (transaction == null ? PARALLEL_LOADS : 1)) {
       loading++;
       load.run();
       return;

@@ -58,6 +58,11 @@ final class DirectLoads<K, V> {
     }
 
     @Override
+    boolean isForOutage() {
+      return redisOut;
+    }
+
+    @Override
     void starting() {
       counters.directLoads.increment();
       stamp = parts.local().stamp(key.value());
@@ -71,7 +76,9 @@ final class DirectLoads<K, V> {
         return;
       }
       byte[] encoded = prepared.encoded();
-      if (redisOut && encoded != null) {
+      if (call.transaction != null) {
+        call.transaction.loaded(key, prepared);
+      } else if (redisOut && encoded != null && call.outer == null) {
         parts
             .local()
             .keepStale(key.value(), prepared.master(), tenure, startedAt, encoded.length, stamp);

@@ -23,8 +23,10 @@ final class Dispatcher<K, V> {
   /**
    * How long a read inside a loader waits for a flight that is not at the database yet, which may
    * be for want of this very permit; and for one that is, whose loader may be waiting for this one.
+   * A read in a transaction has only the first, as any loader may be waiting for its connection.
+   * Each ends at the next tick.
    */
-  private static final long QUEUED_PATIENCE = MILLISECONDS.toNanos(100);
+  private static final long QUEUED_PATIENCE = MILLISECONDS.toNanos(50);
 
   private static final long LOADING_PATIENCE = MILLISECONDS.toNanos(2000);
 
@@ -35,7 +37,7 @@ final class Dispatcher<K, V> {
   private final Loads<K, V> loads;
   private final DirectLoads<K, V> direct;
   private final Watchlist<K, V> watchlist;
-  private final Map<Want<K, V>, Flight<K, V>> waitingInLoaders = new ConcurrentHashMap<>();
+  private final Map<Want<K, V>, Flight<K, V>> impatient = new ConcurrentHashMap<>();
 
   Dispatcher(Parts<K, V> parts, Counters counters) {
     this.parts = parts;
@@ -53,7 +55,9 @@ final class Dispatcher<K, V> {
     long now = parts.now();
     for (Want<K, V> want : wants) {
       Tenure tenure = parts.shared().tenure(want.key.bytes());
-      if (!tenure.trustedAt(now)) {
+      if (call.transaction != null && call.transaction.wrote(want.key.value())) {
+        bypass(want, false, bypassing);
+      } else if (!tenure.trustedAt(now)) {
         bypass(want, true, bypassing);
       } else if (call.outer != null && call.outer.isLoading(parts.local(), want.key.value())) {
         // Its flight is further up this very thread.
@@ -68,6 +72,10 @@ final class Dispatcher<K, V> {
 
   private void fly(Want<K, V> want, Fetch<K, V> own, List<Fetch<K, V>> led) {
     Flight<K, V> flight = parts.local().attach(own);
+    if (want.call.kind == Call.Kind.PEEK && !flight.equals(own)) {
+      // It must not wait for a load, so it asks by itself, and nothing of that is installed.
+      flight = own;
+    }
     await(want, flight);
     if (flight.equals(own)) {
       // Another flight may have landed since the caller looked.
@@ -82,27 +90,31 @@ final class Dispatcher<K, V> {
   }
 
   private void bypass(Want<K, V> want, boolean redisOut, List<Load<K, V>> toStart) {
+    if (want.call.kind == Call.Kind.PEEK) {
+      want.miss();
+      return;
+    }
     if (redisOut && answerStale(want)) {
       return;
     }
-    if (want.call.outer == null) {
+    if (!want.call.holdsUpOthers()) {
       Flight<K, V> flight = direct.join(want, redisOut, toStart);
       watchlist.add(flight);
       await(want, flight);
     } else {
-      toStart.add(awaitAlone(want));
+      toStart.add(awaitAlone(want, redisOut));
     }
   }
 
-  private Load<K, V> awaitAlone(Want<K, V> want) {
-    Load<K, V> load = direct.alone(want, false);
+  private Load<K, V> awaitAlone(Want<K, V> want, boolean redisOut) {
+    Load<K, V> load = direct.alone(want, redisOut);
     await(want, load);
     return load;
   }
 
   /** Answers from a direct load that is shared with nobody. */
   void loadAlone(Want<K, V> want) {
-    loads.submit(want.call, List.of(awaitAlone(want)));
+    loads.submit(want.call, List.of(awaitAlone(want, false)));
   }
 
   private void await(Want<K, V> want, Flight<K, V> flight) {
@@ -112,9 +124,9 @@ final class Dispatcher<K, V> {
       flight.raise(call.priority);
       watchlist.add(flight);
     }
-    if (call.outer != null && flight instanceof Fetch<K, V>) {
-      waitingInLoaders.put(want, flight);
-      flight.whenSettled(outcome -> waitingInLoaders.remove(want, flight));
+    if (call.holdsUpOthers() && flight instanceof Fetch<K, V>) {
+      impatient.put(want, flight);
+      flight.whenSettled(outcome -> impatient.remove(want, flight));
     }
     flight.whenSettled(outcome -> call.execute(() -> settled(want, flight, outcome)));
   }
@@ -141,7 +153,8 @@ final class Dispatcher<K, V> {
       } else {
         loadAlone(want);
       }
-    } else if (outcome instanceof Outcome.Retry<V>
+    } else if ((outcome instanceof Outcome.Retry<V>
+            || (outcome instanceof Outcome.Missing<V> && !leads(want, flight)))
         && parts.now() - call.startedAt < parts.engine().patienceNanos) {
       dispatch(call, List.of(want));
     } else {
@@ -167,8 +180,12 @@ final class Dispatcher<K, V> {
   }
 
   private boolean answerStale(Want<K, V> want) {
+    Scope<K, V> transaction = want.call.transaction;
+    boolean ownWrite = transaction != null && transaction.wrote(want.key.value());
     Entry<V> copy =
-        want.call.mayDegrade() ? parts.local().staleCopy(want.key.value(), parts.now()) : null;
+        want.call.mayDegrade() && !ownWrite
+            ? parts.local().staleCopy(want.key.value(), parts.now())
+            : null;
     if (copy != null) {
       counters.staleAnswers.increment();
       want.answer(parts.values().handOut(copy.value()), Freshness.STALE);
@@ -179,21 +196,27 @@ final class Dispatcher<K, V> {
   void tick(long now) {
     watchlist.tick(now);
     loads.tick(now);
-    waitingInLoaders.forEach(
+    impatient.forEach(
         (want, flight) -> {
-          // A leader needs no permit here, so it can only be held up by another node.
-          boolean patient = flight.isUnderWay() || leads(want, flight);
-          if (now - want.call.startedAt > (patient ? LOADING_PATIENCE : QUEUED_PATIENCE)
-              && waitingInLoaders.remove(want, flight)) {
+          boolean patient = flight.isUnderWay() && want.call.transaction == null;
+          if (isHeldUp(want, flight)
+              && now - want.call.startedAt > (patient ? LOADING_PATIENCE : QUEUED_PATIENCE)) {
             want.call.execute(() -> stopWaiting(want, flight));
           }
         });
   }
 
+  /** A leader can only be held up by another node's lease. */
+  private boolean isHeldUp(Want<K, V> want, Flight<K, V> flight) {
+    return leads(want, flight) ? flight.isWaiting() && flight.isUnderWay() : !flight.isSettled();
+  }
+
   private void stopWaiting(Want<K, V> want, Flight<K, V> flight) {
-    boolean ownLoad = leads(want, flight) && !flight.isWaiting();
-    if (flight.equals(want.awaited) && !flight.isSettled() && !ownLoad && !want.call.isOver()) {
+    if (isHeldUp(want, flight) && impatient.remove(want, flight) && !want.call.isOver()) {
       loadAlone(want);
+      if (leads(want, flight)) {
+        flight.settle(new Outcome.Retry<>());
+      }
     }
   }
 

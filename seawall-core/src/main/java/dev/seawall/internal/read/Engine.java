@@ -6,7 +6,10 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 
 import dev.seawall.internal.guard.Gate;
 import dev.seawall.internal.guard.Limits;
+import dev.seawall.spi.LoadInterceptor;
 import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.ForkJoinPool;
@@ -49,7 +52,7 @@ public final class Engine implements AutoCloseable {
   final Executor loaders;
 
   /** Completes callers' futures, whose continuations may do anything, even block. */
-  final Executor callbacks;
+  public final Executor callbacks;
 
   final AtomicInteger asyncReads = new AtomicInteger();
 
@@ -57,6 +60,10 @@ public final class Engine implements AutoCloseable {
   private final ExecutorService stepPool;
   private final ExecutorService loaderPool;
   private final ExecutorService callbackPool;
+  private final IntSupplier members;
+  private final List<Gate> gates = new CopyOnWriteArrayList<>();
+  private volatile LoadInterceptor interceptor = LoadInterceptor.NONE;
+  private volatile boolean transactional;
   private volatile boolean closed;
 
   public Engine(Limits limits, Duration leaseTime, LongSupplier clock, IntSupplier members) {
@@ -88,7 +95,45 @@ public final class Engine implements AutoCloseable {
     steps = orInPlace(stepPool);
     loaders = orInPlace(loaderPool);
     callbacks = orInPlace(callbackPool);
+    this.members = members;
     gate = new Gate(limits, clock, members, timer);
+    gates.add(gate);
+  }
+
+  /** A gate for one cache, with the guard's settings but for the limits. */
+  public synchronized Gate newGate(int loads) {
+    Limits own =
+        new Limits(
+            loads,
+            Double.POSITIVE_INFINITY,
+            false,
+            limits.maxWait(),
+            limits.maxWaitingLoads(),
+            limits.loadTimeout());
+    Gate made = new Gate(own, clock, members, timer);
+    gates.add(made);
+    if (transactional) {
+      made.reserveForConnectionHolders();
+    }
+    return made;
+  }
+
+  /** The shared gate, and those of single caches. */
+  public List<Gate> gates() {
+    return List.copyOf(gates);
+  }
+
+  public synchronized void expectTransactions() {
+    transactional = true;
+    gates.forEach(Gate::reserveForConnectionHolders);
+  }
+
+  LoadInterceptor interceptor() {
+    return interceptor;
+  }
+
+  public void intercept(LoadInterceptor around) {
+    interceptor = around;
   }
 
   private static ThreadFactory threads(String job, ClassLoader context) {
@@ -150,7 +195,7 @@ public final class Engine implements AutoCloseable {
   /** Loaders that are running are left to finish. */
   @Override
   public void close() {
-    gate.close();
+    gates.forEach(Gate::close);
     timer.shutdownNow();
     stepPool.shutdown();
     loaderPool.shutdown();

@@ -2,6 +2,7 @@ package dev.seawall.internal.read;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
+import dev.seawall.internal.coherence.Snapshot;
 import dev.seawall.internal.coherence.Step;
 import dev.seawall.internal.local.Entry;
 import dev.seawall.internal.local.Key;
@@ -14,7 +15,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A flight that goes through Redis. It ends with the value that is there, or takes the load lease,
- * loads and fills, or waits for whoever has that lease. One without a want is a refresh.
+ * loads and fills, or waits for whoever has that lease. One without a want is a refresh, or stores
+ * a value that it was given.
  */
 final class Fetch<K, V> extends Load<K, V> {
   private static final long POLL = MILLISECONDS.toNanos(100);
@@ -29,7 +31,7 @@ final class Fetch<K, V> extends Load<K, V> {
   private final Fetcher<K, V> fetcher;
   private final Parts<K, V> parts;
   private final AtomicReference<Turn> turn = new AtomicReference<>(Turn.ASKING);
-  private final AtomicReference<byte @Nullable []> token = new AtomicReference<>();
+  private final AtomicReference<@Nullable Step> grant = new AtomicReference<>();
 
   /** When the lease was last granted or renewed, or somebody else's was last seen. */
   private volatile long lastContact;
@@ -39,6 +41,12 @@ final class Fetch<K, V> extends Load<K, V> {
 
   /** What to ask Redis next. */
   Step question;
+
+  /** Set if the value comes from before the lease. */
+  @Nullable Snapshot snapshot;
+
+  /** Set if there is a value to store already, so that the loader is not needed. */
+  Values.@Nullable Prepared<V> given;
 
   Fetch(
       Fetcher<K, V> fetcher,
@@ -50,7 +58,8 @@ final class Fetch<K, V> extends Load<K, V> {
     super(call, want, key, tenure, now);
     this.fetcher = fetcher;
     parts = fetcher.parts;
-    question = Step.get(key.bytes());
+    question = call.mayLease(now) ? Step.get(key.bytes()) : Step.peek(key.bytes());
+    snapshot = call.transaction == null ? null : call.transaction.snapshot();
   }
 
   boolean isRefresh() {
@@ -79,10 +88,13 @@ final class Fetch<K, V> extends Load<K, V> {
     settle(new Outcome.Found<>(entry.value()));
   }
 
-  void granted(byte[] granted, long now) {
+  void granted(Step reply, long now) {
     lastContact = now;
     leasedElsewhere = false;
-    token.set(granted);
+    grant.set(reply);
+    if (snapshot != null && !snapshot.isUsableAt(now)) {
+      settle(new Outcome.Missing<>());
+    }
     if (isSettled()) {
       release();
     }
@@ -119,10 +131,10 @@ final class Fetch<K, V> extends Load<K, V> {
 
   @Override
   public void tick(long now) {
-    byte[] held = token.get();
+    Step held = grant.get();
     if (held != null && now - lastContact >= parts.engine().leaseNanos / 4) {
       lastContact = now;
-      send(Step.renew(key.bytes(), held));
+      send(held.renew());
     } else if (turn.get() == Turn.WAITING && now - lastContact >= POLL) {
       wake();
     }
@@ -135,31 +147,47 @@ final class Fetch<K, V> extends Load<K, V> {
       settle(new Outcome.Unshared<>(value));
       return;
     }
+    store(prepared, now - startedAt, now);
+  }
+
+  void store(Values.Prepared<V> prepared, long loadNanos, long now) {
     V master = prepared.master();
     byte[] encoded = prepared.encoded();
-    Lifetime life = parts.lifetimes().of(value, now - startedAt, now);
-    byte[] held = encoded == null || life.ttl() == 0 ? null : token.getAndSet(null);
+    Lifetime life = parts.lifetimes().of(master, loadNanos, now);
+    Step held = encoded == null || life.ttl() == 0 ? null : grant.getAndSet(null);
     if (encoded == null || held == null) {
-      settle(new Outcome.Found<>(master));
+      notStored(master);
       return;
     }
-    byte[] body = Values.body(encoded, value != null, life.lead());
-    Step fill = Step.fill(key.bytes(), held, life.ttl(), body);
-    parts.shared().send(List.of(fill), () -> filled(fill, master, life.lead(), body.length));
+    byte[] body = Values.body(encoded, master != null, life.lead());
+    Step fill = held.fill(life.ttl(), body, snapshot);
+    parts
+        .shared()
+        .send(
+            List.of(fill),
+            () -> {
+              if (fill.status() == Step.Status.DONE) {
+                filled(entry(master, fill, life.lead(), body.length));
+              } else {
+                grant.set(fill.status() == Step.Status.OUTDATED ? held : null);
+                notStored(master);
+              }
+            });
+  }
+
+  private void filled(Entry<V> entry) {
+    if (isRefresh() && given == null) {
+      fetcher.counters.refreshes.increment();
+    }
+    finish(entry);
   }
 
   /**
-   * A refused fill still answers those who wait: they all began before the change was confirmed.
+   * Those who wait may have the value all the same, as they began before any later change was
+   * confirmed. But only a fill can vouch for what came from a snapshot.
    */
-  private void filled(Step fill, @Nullable V master, int leadMillis, int bytes) {
-    if (fill.status() != Step.Status.DONE) {
-      settle(new Outcome.Found<>(master));
-      return;
-    }
-    if (isRefresh()) {
-      fetcher.counters.refreshes.increment();
-    }
-    finish(entry(master, fill, leadMillis, bytes));
+  private void notStored(@Nullable V master) {
+    settle(snapshot == null ? new Outcome.Found<>(master) : new Outcome.Unshared<>(master));
   }
 
   @Override
@@ -169,9 +197,9 @@ final class Fetch<K, V> extends Load<K, V> {
   }
 
   private void release() {
-    byte[] held = token.getAndSet(null);
+    Step held = grant.getAndSet(null);
     if (held != null) {
-      send(Step.release(key.bytes(), held));
+      send(held.release());
     }
   }
 

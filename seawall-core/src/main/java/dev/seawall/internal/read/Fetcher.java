@@ -1,13 +1,15 @@
 package dev.seawall.internal.read;
 
 import dev.seawall.Loader;
-import dev.seawall.Priority;
+import dev.seawall.internal.coherence.Snapshot;
 import dev.seawall.internal.coherence.Step;
 import dev.seawall.internal.local.Entry;
 import dev.seawall.internal.local.Key;
 import dev.seawall.internal.local.Outcome;
+import dev.seawall.spi.AsyncLoader;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /** Asks Redis for the keys that a call leads, and acts on each reply. */
@@ -42,17 +44,27 @@ final class Fetcher<K, V> {
       Step reply = fetch.question;
       switch (reply.status()) {
         case VALUE -> {
-          if (!accept(fetch, reply, now) && !fetch.isAbandoned()) {
+          if (accept(fetch, reply, now) || fetch.isAbandoned()) {
+            continue;
+          }
+          if (!call.mayLease(now)) {
+            fetch.settle(new Outcome.Missing<>());
+          } else {
             fetch.question = Step.supersede(fetch.key.bytes(), reply.version());
             watchlist.add(fetch);
             again.add(fetch);
           }
         }
         case GRANTED -> {
-          fetch.granted(reply.token(), now);
+          fetch.granted(reply, now);
           watchlist.add(fetch);
-          granted.add(fetch);
+          if (fetch.given == null) {
+            granted.add(fetch);
+          } else {
+            fetch.store(fetch.given, 0, now);
+          }
         }
+        case MISSING -> fetch.settle(new Outcome.Missing<>());
         case BUSY -> {
           if (fetch.isRefresh()) {
             fetch.settle(new Outcome.Retry<>());
@@ -72,7 +84,10 @@ final class Fetcher<K, V> {
     Entry<V> entry = fetch.found(reply, now);
     if (entry != null && !fetch.isRefresh()) {
       counters.redisHits.increment();
-      if (entry.isDue(now) && fetch.call.loader == null) {
+      if (entry.isDue(now)
+          && fetch.call.loader == null
+          && fetch.call.mayLease(now)
+          && fetch.call.transaction == null) {
         refresh(fetch.key, entry, null, now);
       }
     }
@@ -89,24 +104,43 @@ final class Fetcher<K, V> {
       Key<K> key, Entry<V> entry, @Nullable Loader<? super K, ? extends V> loader, long now) {
     entry.postponeRefresh(now);
     boolean renewal = parts.lifetimes().neverExpire() && entry.value() != null;
-    if (!renewal && !(parts.options().earlyRefresh() && parts.engine().gate.hasRoom())) {
+    if (!renewal && !(parts.options().earlyRefresh() && parts.gates().forLoad(false).hasRoom())) {
       return null;
     }
-    Call<K, V> call = new Call<>(parts.engine(), Call.Kind.UPKEEP, Priority.LOW, loader, null);
+    Call<K, V> call = Call.upkeep(parts.engine(), loader);
     Fetch<K, V> fetch = new Fetch<>(this, call, null, key, parts.shared().tenure(key.bytes()), now);
-    if (!fetch.tenure.trustedAt(now) || !parts.local().attachRefresh(fetch)) {
-      return null;
-    }
     fetch.question =
         renewal
             ? Step.touch(key.bytes(), Lifetimes.RENEWED_MILLIS)
             : Step.supersede(key.bytes(), entry.version());
-    fetch.whenSettled(outcome -> call.execute(() -> call.done.complete(null)));
-    ask(call, List.of(fetch));
-    if (loader != null) {
+    if (startAside(fetch) && loader != null && !(loader instanceof AsyncLoader<?, ?>)) {
       return call;
     }
     call.handOver();
     return null;
+  }
+
+  /** Stores a value that was obtained without a lease, if its key is sure not to have changed. */
+  CompletableFuture<?> store(Key<K> key, Values.Prepared<V> value, Snapshot snapshot) {
+    Call<K, V> call = Call.upkeep(parts.engine(), null);
+    Fetch<K, V> fetch =
+        new Fetch<>(this, call, null, key, parts.shared().tenure(key.bytes()), parts.now());
+    fetch.given = value;
+    fetch.snapshot = snapshot;
+    startAside(fetch);
+    call.handOver();
+    return call.done.exceptionally(notStored -> null);
+  }
+
+  /** Starts a fetch that nobody can join. Its call is over when it is, or at once if it cannot. */
+  private boolean startAside(Fetch<K, V> fetch) {
+    Call<K, V> call = fetch.call;
+    if (!fetch.tenure.trustedAt(fetch.createdAt) || !parts.local().attachRefresh(fetch)) {
+      call.done.complete(null);
+      return false;
+    }
+    fetch.whenSettled(outcome -> call.execute(() -> call.done.complete(null)));
+    ask(call, List.of(fetch));
+    return true;
   }
 }

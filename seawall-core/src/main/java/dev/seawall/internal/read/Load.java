@@ -19,6 +19,11 @@ abstract class Load<K, V> extends Flight<K, V> {
     this.want = want;
   }
 
+  /** Whether it is needed only because Redis is out. */
+  boolean isForOutage() {
+    return false;
+  }
+
   /** Called on the loader's thread, just before it. */
   void starting() {}
 

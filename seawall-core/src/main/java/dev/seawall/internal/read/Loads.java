@@ -1,6 +1,8 @@
 package dev.seawall.internal.read;
 
+import dev.seawall.internal.guard.Gate;
 import dev.seawall.internal.guard.Ticket;
+import dev.seawall.spi.AsyncLoader;
 import java.util.List;
 import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
@@ -24,49 +26,46 @@ final class Loads<K, V> {
     if (loads.isEmpty()) {
       return;
     }
-    if (call.outer != null) {
-      runInsideLoad(call, loads);
-    } else if (merger != null && call.loader == null) {
+    if (merger != null && call.loader == null && !call.holdsUpOthers()) {
       merger.add(loads);
-    } else if (call.loader != null || call.kind == Call.Kind.SINGLE) {
-      loads.forEach(load -> admit(load, call));
-    } else {
-      for (Load<K, V> load : loads) {
+      return;
+    }
+    int size = merger == null || call.loader != null ? 1 : parts.options().maxBatch();
+    for (int from = 0; from < loads.size(); from += size) {
+      List<Load<K, V>> batch = loads.subList(from, Math.min(from + size, loads.size()));
+      if (call.outer != null) {
+        // The outer load's thread is idle and its permit unused, so both serve for this one.
+        call.execute(() -> queries.run(batch, null));
+      } else if (call.kind == Call.Kind.SINGLE || call.loader != null) {
+        admit(batch, call.loader instanceof AsyncLoader<?, ?> ? parts.engine().loaders : call);
+      } else {
         call.inTurn(
             () -> {
-              load.whenSettled(outcome -> call.execute(call::turnEnded));
-              admit(load, parts.engine().loaders);
+              batch.get(0).whenSettled(outcome -> call.execute(call::turnEnded));
+              admit(batch, call.transaction == null ? parts.engine().loaders : call);
             });
       }
     }
   }
 
-  /** The outer load's thread is idle and its permit unused, so both serve for these. */
-  private void runInsideLoad(Call<K, V> call, List<Load<K, V>> loads) {
-    int batch = merger == null ? 1 : parts.options().maxBatch();
-    for (int from = 0; from < loads.size(); from += batch) {
-      List<Load<K, V>> some = loads.subList(from, Math.min(from + batch, loads.size()));
-      call.execute(() -> queries.run(some, null));
-    }
-  }
-
-  private void admit(Load<K, V> load, Executor thread) {
-    if (load.isAbandoned()) {
+  private void admit(List<Load<K, V>> batch, Executor thread) {
+    Load<K, V> first = batch.get(0);
+    if (batch.stream().allMatch(Load::isAbandoned)) {
       return;
     }
-    Ticket ticket = parts.engine().gate.request(load.priority());
+    Gate gate = parts.gates().forLoad(first.isForOutage());
+    Ticket ticket = gate.request(first.priority(), first.call.transaction != null);
     if (!ticket.permit().isDone()) {
-      load.onRaise(ticket::raise);
-      load.whenSettled(outcome -> ticket.cancel());
+      batch.forEach(load -> load.onRaise(ticket::raise));
     }
     ticket
         .permit()
         .whenComplete(
             (permit, refusal) -> {
               if (refusal == null) {
-                thread.execute(() -> queries.run(List.of(load), permit));
+                thread.execute(() -> queries.run(batch, permit));
               } else {
-                queries.refuse(List.of(load), refusal);
+                queries.refuse(batch, refusal);
               }
             });
   }

@@ -82,7 +82,7 @@ final class Merger<K, V> {
   }
 
   private void request(Batch batch) {
-    Ticket ticket = parts.engine().gate.request(highestPriority());
+    Ticket ticket = parts.gates().forLoad(false).request(highestPriority());
     batch.ticket = ticket;
     if (!ticket.permit().isDone()) {
       // A load that came in between found no ticket to raise.

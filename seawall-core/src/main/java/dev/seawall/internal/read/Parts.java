@@ -7,6 +7,7 @@ import dev.seawall.internal.local.LocalTier;
 /** What the stages of one cache's read path work with. */
 public record Parts<K, V>(
     Engine engine,
+    Gates gates,
     ReadOptions<K, V> options,
     Keys<K> keys,
     Values<V> values,

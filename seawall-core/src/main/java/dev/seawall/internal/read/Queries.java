@@ -8,6 +8,7 @@ import dev.seawall.OverloadedException;
 import dev.seawall.internal.Require;
 import dev.seawall.internal.guard.Permit;
 import dev.seawall.internal.local.Outcome;
+import dev.seawall.spi.AsyncLoader;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -15,6 +16,9 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
@@ -96,22 +100,32 @@ final class Queries<K, V> {
       if (permit != null) {
         permit.about(chain);
       }
-      Map<K, @Nullable V> found = Map.of();
-      Throwable failure = null;
       running.add(this);
+      CompletionStage<Map<K, @Nullable V>> result;
       engine.chain.set(chain);
       try {
-        found = query();
-      } catch (Throwable t) {
-        failure = t;
+        result = engine.interceptor().intercept(parts.options().name(), keys.size(), this::query);
+      } catch (Throwable failure) {
+        ended(Map.of(), failure);
+        return;
       } finally {
         engine.chain.set(call.outer);
       }
+      // The callback takes both outcomes, and does not throw.
+      var unused =
+          result.whenCompleteAsync(
+              (found, failure) ->
+                  ended(
+                      found, failure instanceof CompletionException ? failure.getCause() : failure),
+              call.loader instanceof AsyncLoader<?, ?> ? engine.steps : Runnable::run);
+    }
+
+    private void ended(Map<K, @Nullable V> found, @Nullable Throwable failure) {
       boolean inTime = running.remove(this);
       if (permit != null) {
         permit.release(failure);
       }
-      if (failure instanceof InterruptedException) {
+      if (failure instanceof InterruptedException && call.isServedHere()) {
         Thread.currentThread().interrupt();
       }
       if (failure == null) {
@@ -121,22 +135,26 @@ final class Queries<K, V> {
       }
     }
 
-    private Map<K, @Nullable V> query() throws Exception {
-      Map<K, @Nullable V> found = new HashMap<>();
+    private CompletionStage<Map<K, @Nullable V>> query() throws Exception {
       BulkLoader<K, V> bulkLoader = parts.options().bulkLoader();
       if (bulkLoader == null || keys.size() == 1) {
-        Loader<? super K, ? extends V> loader =
-            call.loader == null ? parts.options().loader() : call.loader;
-        K key = keys.iterator().next();
-        found.put(key, loader.load(key));
-      } else {
-        Require.present(
-                "The result of the bulk loader",
-                bulkLoader.loadAll(Collections.unmodifiableSet(keys)))
-            // The database may spell a key differently from how it was asked.
-            .forEach((key, value) -> found.put(parts.keys().of(key).value(), value));
+        return queryOne(call.loader == null ? parts.options().loader() : call.loader);
       }
-      return found;
+      Map<K, @Nullable V> found = new HashMap<>();
+      Require.present(
+              "The result of the bulk loader",
+              bulkLoader.loadAll(Collections.unmodifiableSet(keys)))
+          // The database may spell a key differently from how it was asked.
+          .forEach((key, value) -> found.put(parts.keys().of(key).value(), value));
+      return CompletableFuture.completedFuture(found);
+    }
+
+    private CompletionStage<Map<K, @Nullable V>> queryOne(Loader<? super K, ? extends V> loader)
+        throws Exception {
+      K key = keys.iterator().next();
+      return loader instanceof AsyncLoader<? super K, ? extends V> async
+          ? async.start(key).thenApply(value -> Collections.singletonMap(key, value))
+          : CompletableFuture.completedFuture(Collections.singletonMap(key, loader.load(key)));
     }
 
     private void deliver(Map<K, @Nullable V> found, boolean inTime) {

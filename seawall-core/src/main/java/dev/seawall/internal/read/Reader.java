@@ -8,12 +8,15 @@ import dev.seawall.Loader;
 import dev.seawall.OverloadedException;
 import dev.seawall.Priority;
 import dev.seawall.WarmUp;
+import dev.seawall.internal.coherence.Snapshot;
 import dev.seawall.internal.local.Entry;
+import dev.seawall.internal.local.Key;
 import dev.seawall.internal.local.Keys;
 import dev.seawall.internal.local.LocalTier;
 import dev.seawall.internal.local.ReadLease;
 import dev.seawall.internal.local.Tenure;
 import dev.seawall.internal.stats.HotKeys;
+import dev.seawall.spi.AsyncLoader;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -23,6 +26,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.function.Function;
 import java.util.function.LongSupplier;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -47,12 +51,14 @@ public final class Reader<K, V> {
   private final @Nullable Predicate<? super K> validKeys;
   private final @Nullable KnownKeys<K> knownKeys;
   private final ReadLease wholeLease;
+  private final Scope.Finder<K, V> transactions;
   private final Counters counters = new Counters();
   private final HotKeys<K> hotKeys;
   private final Dispatcher<K, V> dispatcher;
   private final Entry<V> ruledOut = new Entry<>(null, new Tenure(new ReadLease(0)), 0, 0, 0, 0);
 
-  public Reader(Parts<K, V> parts, ReadLease wholeLease) {
+  public Reader(Parts<K, V> parts, ReadLease wholeLease, Scope.Finder<K, V> transactions) {
+    this.transactions = transactions;
     this.parts = parts;
     this.wholeLease = wholeLease;
     engine = parts.engine();
@@ -73,10 +79,14 @@ public final class Reader<K, V> {
   }
 
   /** Null if the answer is not on this node. {@code key} is normalized. */
-  private @Nullable Entry<V> nearby(K key, @Nullable Loader<? super K, ? extends V> loader) {
+  private @Nullable Entry<V> nearby(
+      K key, @Nullable Loader<? super K, ? extends V> loader, boolean mayRefresh) {
     if (validKeys != null && !validKeys.test(key)) {
       counters.invalidKeys.increment();
       return ruledOut;
+    }
+    if (transactions.callerWrote(key)) {
+      return null;
     }
     long now = clock.getAsLong();
     hotKeys.sample(key, now);
@@ -88,7 +98,8 @@ public final class Reader<K, V> {
       }
       entry = local.absence(key, now);
     }
-    if (entry == null || (entry.isDue(now) && refreshedHere(key, entry, loader, now))) {
+    if (entry == null
+        || (entry.isDue(now) && mayRefresh && refreshedHere(key, entry, loader, now))) {
       counters.slowReads.increment();
       return null;
     }
@@ -99,7 +110,7 @@ public final class Reader<K, V> {
   /** True if this thread did the refresh, after which the entry may be too old to serve. */
   private boolean refreshedHere(
       K key, Entry<V> entry, @Nullable Loader<? super K, ? extends V> loader, long now) {
-    if (loader != null && engine.chain.get() != null) {
+    if (transactions.current() != null || (loader != null && engine.chain.get() != null)) {
       return false;
     }
     Call<K, V> refresh = dispatcher.fetcher.refresh(keys.encode(key), entry, loader, now);
@@ -112,25 +123,30 @@ public final class Reader<K, V> {
   public @Nullable V get(
       K given, Priority priority, @Nullable Loader<? super K, ? extends V> loader) {
     K key = keys.normalize(given);
-    Entry<V> entry = nearby(key, loader);
-    return entry != null ? values.handOut(entry.value()) : read(key, priority, loader).value();
+    Entry<V> entry = nearby(key, loader, true);
+    return entry != null
+        ? values.handOut(entry.value())
+        : read(Call.Kind.SINGLE, key, priority, loader).value();
   }
 
   public Answer<V> getAnswer(K given, Priority priority) {
     K key = keys.normalize(given);
-    Entry<V> entry = nearby(key, null);
-    return entry != null
-        ? new Answer<>(values.handOut(entry.value()), Freshness.FRESH)
-        : read(key, priority, null).toAnswer();
+    Entry<V> entry = nearby(key, null, true);
+    return entry != null ? fresh(entry) : read(Call.Kind.SINGLE, key, priority, null).toAnswer();
   }
 
   private Want<K, V> read(
-      K key, Priority priority, @Nullable Loader<? super K, ? extends V> loader) {
-    Call<K, V> call = new Call<>(engine, Call.Kind.SINGLE, priority, loader, engine.chain.get());
+      Call.Kind kind, K key, Priority priority, @Nullable Loader<? super K, ? extends V> loader) {
+    Call<K, V> call = call(kind, priority, loader);
     Want<K, V> want = new Want<>(call, keys.encode(key));
     start(call, List.of(want));
     await(call);
     return want;
+  }
+
+  private Call<K, V> call(
+      Call.Kind kind, Priority priority, @Nullable Loader<? super K, ? extends V> loader) {
+    return new Call<>(engine, kind, priority, loader, engine.chain.get(), transactions.current());
   }
 
   public Map<K, V> getAll(Iterable<? extends K> given) {
@@ -144,7 +160,7 @@ public final class Reader<K, V> {
     for (K key : given) {
       K normalized = keys.normalize(key);
       if (!found.containsKey(key)) {
-        Entry<V> entry = nearby(normalized, null);
+        Entry<V> entry = nearby(normalized, null, true);
         found.put(key, entry == null ? null : values.handOut(entry.value()));
         if (entry == null) {
           missing.add(key);
@@ -154,7 +170,7 @@ public final class Reader<K, V> {
     int window = Math.max(MIN_WINDOW, parts.options().maxBatch());
     for (int from = 0; from < missing.size(); from += window) {
       List<K> some = missing.subList(from, Math.min(from + window, missing.size()));
-      Call<K, V> call = new Call<>(engine, kind, priority, null, engine.chain.get());
+      Call<K, V> call = call(kind, priority, null);
       List<Want<K, V>> wants = new ArrayList<>(some.size());
       some.forEach(key -> wants.add(new Want<>(call, keys.of(key))));
       start(call, wants);
@@ -167,17 +183,50 @@ public final class Reader<K, V> {
     return found;
   }
 
-  // The callback passes on both outcomes.
-  @SuppressWarnings("FutureReturnValueIgnored")
-  public CompletableFuture<@Nullable V> getAsync(K given) {
+  /** Null if the key is not cached. */
+  public @Nullable Answer<V> peek(K given) {
     K key = keys.normalize(given);
-    Entry<V> entry = nearby(key, null);
+    Entry<V> entry = nearby(key, null, false);
+    return entry != null ? fresh(entry) : peeked(read(Call.Kind.PEEK, key, Priority.NORMAL, null));
+  }
+
+  public CompletableFuture<@Nullable Answer<V>> peekAsync(K given) {
+    K key = keys.normalize(given);
+    Entry<V> entry = nearby(key, null, false);
+    return entry != null
+        ? CompletableFuture.completedFuture(fresh(entry))
+        : readAsync(call(Call.Kind.PEEK, Priority.NORMAL, null), key, this::peeked);
+  }
+
+  private Answer<V> fresh(Entry<V> entry) {
+    return new Answer<>(values.handOut(entry.value()), Freshness.FRESH);
+  }
+
+  private @Nullable Answer<V> peeked(Want<K, V> want) {
+    return want.isAnswered() ? want.toAnswer() : null;
+  }
+
+  public CompletableFuture<@Nullable V> getAsync(
+      K given, @Nullable AsyncLoader<? super K, ? extends V> loader) {
+    K key = keys.normalize(given);
+    Entry<V> entry = nearby(key, loader, true);
     if (entry != null) {
       return CompletableFuture.completedFuture(values.handOut(entry.value()));
     }
-    Chain outer = engine.chain.get();
-    Call<K, V> call =
-        new Call<>(engine, Call.Kind.DETACHED, parts.options().priority(), null, outer);
+    Priority priority = parts.options().priority();
+    if (loader == null) {
+      return readAsync(call(Call.Kind.DETACHED, priority, null), key, Want::value);
+    }
+    // Its work goes on elsewhere, so it can use neither an outer load's permit nor a transaction.
+    Call.Kind kind = engine.chain.get() == null ? Call.Kind.DETACHED : Call.Kind.UPKEEP;
+    Scope<K, V> writing = transactions.callerWrote(key) ? transactions.current() : null;
+    return readAsync(new Call<>(engine, kind, priority, loader, null, writing), key, Want::value);
+  }
+
+  // The callback passes on both outcomes.
+  @SuppressWarnings("FutureReturnValueIgnored")
+  private <R extends @Nullable Object> CompletableFuture<R> readAsync(
+      Call<K, V> call, K key, Function<Want<K, V>, @Nullable R> answer) {
     Want<K, V> want = new Want<>(call, keys.encode(key));
     if (engine.asyncReads.incrementAndGet() > MAX_ASYNC_READS) {
       call.fail(
@@ -187,23 +236,24 @@ public final class Reader<K, V> {
     } else {
       start(call, List.of(want));
     }
-    // Inside a loader it must end before that does, as it runs under that loader's permit.
-    if (outer != null) {
+    // The permit or the connection that it uses is the caller's only until this returns.
+    boolean here = call.holdsUpOthers() && call.loader == null;
+    if (here) {
       serve(call);
     }
-    CompletableFuture<@Nullable V> result = new CompletableFuture<>();
+    CompletableFuture<R> result = new CompletableFuture<>();
     call.done.whenCompleteAsync(
         (done, failure) -> {
           engine.asyncReads.decrementAndGet();
           if (failure == null) {
-            result.complete(want.value());
+            result.complete(answer.apply(want));
           } else if (failure instanceof Call.Failure failed) {
             result.completeExceptionally(failed.reason);
           }
         },
         call.isOver() ? Runnable::run : engine.callbacks);
     result.whenComplete((value, gaveUp) -> call.done.cancel(false));
-    if (outer == null) {
+    if (!here) {
       call.handOver();
     }
     return result;
@@ -254,7 +304,7 @@ public final class Reader<K, V> {
 
   /** Asks the database itself, at low priority. Blocks. */
   private boolean exists(K key) {
-    Call<K, V> call = new Call<>(engine, Call.Kind.UPKEEP, Priority.LOW, null, null);
+    Call<K, V> call = Call.upkeep(engine, null);
     Want<K, V> want = new Want<>(call, keys.encode(key));
     call.run(() -> dispatcher.loadAlone(want));
     await(call);
@@ -265,6 +315,11 @@ public final class Reader<K, V> {
     engine.requireOpen(parts.options().name());
     return Warmer.start(
         parts, wholeLease, given, batch -> getAll(batch, Call.Kind.UPKEEP, Priority.LOW));
+  }
+
+  /** See {@link Fetcher#store}. The future never fails. */
+  public CompletableFuture<?> store(Key<K> key, Values.Prepared<V> value, Snapshot snapshot) {
+    return dispatcher.fetcher.store(key, value, snapshot);
   }
 
   /** A key has changed, and may have come into being. */

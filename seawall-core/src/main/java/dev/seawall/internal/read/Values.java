@@ -8,23 +8,22 @@ import dev.seawall.internal.coherence.Step;
 import java.nio.ByteBuffer;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.LongAdder;
-import java.util.zip.CRC32C;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Moves values between loaders, Redis and callers, so that no two of them share a mutable object.
  *
- * <p>The body of an entry is a CRC32C of the rest (4 bytes), the refresh lead in ms (4), whether
- * the key exists (1), and the encoded value.
+ * <p>The body of an entry is the refresh lead in ms (4 bytes), whether the key exists (1), and the
+ * encoded value.
  */
 public final class Values<V> {
-  private static final int HEADER = 9;
+  private static final int HEADER = 5;
   private static final byte[] NOTHING = {};
 
   /** A value that the cache owns, with its encoding if it is small enough to be stored. */
   // Never compared: the bytes are only carried.
   @SuppressWarnings("ArrayRecordComponent")
-  record Prepared<V>(@Nullable V master, byte @Nullable [] encoded) {}
+  public record Prepared<V>(@Nullable V master, byte @Nullable [] encoded) {}
 
   record Stored<V>(@Nullable V master, int leadMillis) {}
 
@@ -50,7 +49,7 @@ public final class Values<V> {
   }
 
   /** Null if the value would not come back equal, and so can be neither stored nor copied. */
-  @Nullable Prepared<V> prepare(@Nullable V loaded) {
+  public @Nullable Prepared<V> prepare(@Nullable V loaded) {
     if (loaded == null) {
       return new Prepared<>(null, NOTHING);
     }
@@ -81,28 +80,18 @@ public final class Values<V> {
 
   static byte[] body(byte[] encoded, boolean exists, int leadMillis) {
     ByteBuffer body = ByteBuffer.allocate(HEADER + encoded.length);
-    body.putInt(0).putInt(leadMillis).put((byte) (exists ? 1 : 0)).put(encoded);
-    return body.putInt(0, checksum(body.array(), 4)).array();
+    return body.putInt(leadMillis).put((byte) (exists ? 1 : 0)).put(encoded).array();
   }
 
   /** Null if the entry is corrupt, which makes it a miss. */
   @Nullable Stored<V> parse(byte[] entry) {
     int start = Step.BODY + HEADER;
-    ByteBuffer in = ByteBuffer.wrap(entry);
-    if (entry.length < start || in.getInt(Step.BODY) != checksum(entry, Step.BODY + 4)) {
-      return null;
-    }
     try {
-      V value = entry[start - 1] == 0 ? null : codec.decode(entry, start, entry.length - start);
-      return new Stored<>(value, in.getInt(Step.BODY + 4));
-    } catch (RuntimeException notThisType) {
+      boolean absent = entry.length == start && entry[start - 1] == 0;
+      V value = absent ? null : codec.decode(entry, start, entry.length - start);
+      return new Stored<>(value, ByteBuffer.wrap(entry).getInt(Step.BODY));
+    } catch (RuntimeException damaged) {
       return null;
     }
-  }
-
-  private static int checksum(byte[] bytes, int from) {
-    CRC32C crc = new CRC32C();
-    crc.update(bytes, from, bytes.length - from);
-    return (int) crc.getValue();
   }
 }

@@ -32,6 +32,16 @@ final class Want<K, V> {
     }
   }
 
+  /** Ends a peek that found nothing. */
+  void miss() {
+    awaited = null;
+    call.answered();
+  }
+
+  boolean isAnswered() {
+    return freshness != null;
+  }
+
   @Nullable V value() {
     return value;
   }

@@ -1,53 +1,82 @@
 package dev.seawall.internal.write;
 
+import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
-import dev.seawall.internal.coherence.Change;
+import dev.seawall.Confirmation;
 import dev.seawall.internal.coherence.Receipt;
-import dev.seawall.internal.coherence.SharedTier;
+import dev.seawall.internal.coherence.Snapshot;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.locks.ReentrantLock;
+import org.jspecify.annotations.Nullable;
 
 /** The marks of one running write, which keep every node from caching its keys. */
-final class Mark {
+public final class Mark {
   private static final long HOLD_MILLIS = 10_000;
   private static final long RENEW_EVERY = MILLISECONDS.toNanos(HOLD_MILLIS / 4);
 
   private final long id = ThreadLocalRandom.current().nextLong() | 1;
-  private final SharedTier shared;
-  private final WriteOptions options;
-  private final List<byte[]> keys;
+  private final Writer writer;
+  private final long createdAt;
 
   /** Held while queueing, so that no renewal can follow the release. */
   private final ReentrantLock lock = new ReentrantLock();
 
-  /** Whether the marks were confirmed, and every renewal so far has found them still there. */
-  private CompletableFuture<Boolean> unbroken = CompletableFuture.completedFuture(false);
+  /** Whether every node acknowledged the marks, and every renewal has found them still there. */
+  private CompletableFuture<Boolean> unbroken = completedFuture(false);
 
+  private volatile List<byte @Nullable []> keys;
   private boolean open;
   private volatile long renewedAt;
+  private volatile long markingNanos;
 
-  Mark(SharedTier shared, WriteOptions options, List<byte[]> keys, long now) {
-    this.shared = shared;
-    this.options = options;
+  Mark(Writer writer, List<byte @Nullable []> keys) {
+    this.writer = writer;
     this.keys = keys;
-    renewedAt = now;
+    createdAt = writer.now();
+    renewedAt = createdAt;
   }
 
-  /** Returns whether no node can serve the keys from a cache any more. */
-  boolean set() {
-    CompletableFuture<Boolean> confirmed;
+  /** Completes with whether Redis has the marks, and the other nodes too if they are awaited. */
+  CompletableFuture<Boolean> set(boolean awaitNodes) {
     lock.lock();
     try {
       open = true;
-      confirmed = send(HOLD_MILLIS, 0, options.awaitNodes()).thenApply(Receipt::confirmed);
-      unbroken = confirmed;
+      CompletableFuture<Boolean> confirmed =
+          send(HOLD_MILLIS, 0, awaitNodes)
+              .thenApply(
+                  receipt -> {
+                    markingNanos = writer.now() - createdAt;
+                    return receipt.confirmed();
+                  });
+      unbroken = awaitNodes ? confirmed : unbroken;
+      return confirmed;
     } finally {
       lock.unlock();
     }
-    return confirmed.join();
+  }
+
+  /** Adds a key that became known during the write. If it had no mark, the release then waits. */
+  public void alsoChanged(byte[] key) {
+    if (keys.stream().noneMatch(marked -> Arrays.equals(marked, key))) {
+      List<byte @Nullable []> more = new ArrayList<>(keys);
+      more.add(key);
+      keys = more;
+    }
+  }
+
+  /** Describes the write's own result. */
+  public Snapshot snapshot() {
+    return snapshotAt(createdAt);
+  }
+
+  /** Describes a value that is right after this write, if nothing else has happened since then. */
+  public Snapshot snapshotAt(long time) {
+    return new Snapshot(time, id);
   }
 
   boolean isDue(long now) {
@@ -73,30 +102,35 @@ final class Mark {
    * Invalidates the keys and removes the marks, or leaves them for their full time if the write's
    * outcome is unknown. Nobody has to be waited for if the marks were there all along, since then
    * no node has a value or a flight from before the commit.
-   *
-   * @return whether the write is confirmed
    */
-  boolean release(boolean outcomeKnown) {
+  public CompletableFuture<Confirmation> release(boolean outcomeKnown) {
+    long start = writer.now() - markingNanos;
+    return remove(outcomeKnown).thenApply(confirmed -> writer.count(confirmed, start));
+  }
+
+  CompletableFuture<Boolean> remove(boolean outcomeKnown) {
+    WriteOptions options = writer.options;
     long linger = Math.max(options.replicaLagMillis(), outcomeKnown ? 0 : HOLD_MILLIS);
-    CompletableFuture<Receipt> released;
-    CompletableFuture<Boolean> held;
+    writer.forget(this);
     lock.lock();
     try {
       open = false;
-      held = unbroken;
-      released = send(0, linger, false);
+      if (!options.awaitNodes() || !unbroken.getNow(false)) {
+        return send(0, linger, options.awaitNodes()).thenApply(Receipt::confirmed);
+      }
+      return send(0, linger, false)
+          .thenCompose(
+              receipt ->
+                  receipt.confirmed() && !receipt.marksHeld()
+                      ? send(0, linger, true)
+                      : completedFuture(receipt))
+          .thenApply(Receipt::confirmed);
     } finally {
       lock.unlock();
     }
-    Receipt receipt = released.join();
-    if (!receipt.confirmed() || !options.awaitNodes() || (receipt.marksHeld() && held.join())) {
-      return receipt.confirmed();
-    }
-    return send(0, linger, true).join().confirmed();
   }
 
   private CompletableFuture<Receipt> send(long hold, long linger, boolean awaitNodes) {
-    return shared.change(
-        keys.stream().map(key -> new Change(key, id, hold, linger)).toList(), awaitNodes);
+    return writer.send(keys, id, hold, linger, awaitNodes);
   }
 }

@@ -2,4 +2,8 @@ package dev.seawall.internal.write;
 
 /** A cache's settings for writes, which its builder has checked and describes. */
 public record WriteOptions(
-    String name, long replicaLagMillis, boolean awaitNodes, boolean refuseUnconfirmed) {}
+    String name,
+    String escapedName,
+    long replicaLagMillis,
+    boolean awaitNodes,
+    boolean refuseUnconfirmed) {}

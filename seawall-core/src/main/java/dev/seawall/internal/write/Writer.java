@@ -2,122 +2,112 @@ package dev.seawall.internal.write;
 
 import dev.seawall.CacheStats;
 import dev.seawall.Confirmation;
-import dev.seawall.WriteException;
 import dev.seawall.WriteRefusedException;
-import dev.seawall.Written;
 import dev.seawall.internal.coherence.Change;
-import dev.seawall.internal.coherence.SharedTier;
+import dev.seawall.internal.coherence.Node;
+import dev.seawall.internal.coherence.Receipt;
 import dev.seawall.internal.stats.RecentTimes;
-import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
-import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A cache's write path. Its waits are short and bounded, and an interrupt does not cut them off:
- * that would leave the caller not knowing what other nodes serve.
+ * A cache's invalidations and marks. A null among the keys stands for the whole cache. The futures
+ * may complete on the event loop, and each does so within the Redis deadline and one lease time.
  */
 public final class Writer {
-  private final SharedTier shared;
-  private final WriteOptions options;
+  final WriteOptions options;
+
+  private final Node node;
   private final LongSupplier clock;
   private final Set<Mark> marks = ConcurrentHashMap.newKeySet();
   private final LongAdder confirmed = new LongAdder();
   private final LongAdder pending = new LongAdder();
   private final RecentTimes times = new RecentTimes();
-  private volatile boolean marksInDoubt;
+  private final AtomicBoolean marksInDoubt = new AtomicBoolean();
 
-  public Writer(SharedTier shared, WriteOptions options, LongSupplier clock) {
-    this.shared = shared;
+  public Writer(Node node, WriteOptions options, LongSupplier clock) {
+    this.node = node;
     this.options = options;
     this.clock = clock;
   }
 
-  public Confirmation invalidate(List<byte[]> keys) {
-    return announce(keys.stream().map(this::invalidation).toList());
+  public long replicaLagMillis() {
+    return options.replicaLagMillis();
   }
 
-  public Confirmation clear() {
-    return announce(List.of(invalidation(null)));
+  /** The keys stay uncached for {@code lingerMillis} more than the replica lag. */
+  public CompletableFuture<Confirmation> invalidate(
+      List<byte @Nullable []> keys, long lingerMillis) {
+    long start = now();
+    return send(keys, 0, 0, options.replicaLagMillis() + lingerMillis, options.awaitNodes())
+        .thenApply(receipt -> count(receipt.confirmed(), start));
   }
 
-  private Change invalidation(byte @Nullable [] key) {
-    return new Change(key, 0, 0, options.replicaLagMillis());
-  }
-
-  private Confirmation announce(List<Change> changes) {
-    long start = clock.getAsLong();
-    boolean done = shared.change(changes, options.awaitNodes()).join().confirmed();
-    return count(done, clock.getAsLong() - start);
-  }
-
-  /** Mark, wait for the other nodes, write, release. */
-  public <R extends @Nullable Object> Written<R> update(List<byte[]> keys, Callable<R> write) {
-    long start = clock.getAsLong();
-    Mark mark = new Mark(shared, options, keys, start);
+  /**
+   * Marks the keys, after which the write may run. The mark must then be released.
+   *
+   * @param holdsLocks the caller has row locks, so the wait for other nodes is left to the release
+   * @return fails only with {@link WriteRefusedException}
+   */
+  public CompletableFuture<Mark> mark(List<byte @Nullable []> keys, boolean holdsLocks) {
+    Mark mark = new Mark(this, keys);
     marks.add(mark);
-    try {
-      if (!mark.set() && options.refuseUnconfirmed()) {
-        mark.release(true);
-        throw new WriteRefusedException(
-            "Cache '%s' did not run the write, as Redis is out or recovering and its mark could not be confirmed. Try again later."
-                .formatted(options.name()));
-      }
-      long marking = clock.getAsLong() - start;
-      R result;
-      try {
-        result = run(write);
-      } catch (RuntimeException | Error e) {
-        mark.release(false);
-        throw e;
-      }
-      long written = clock.getAsLong();
-      boolean done = mark.release(true);
-      return new Written<>(result, count(done, marking + clock.getAsLong() - written));
-    } finally {
-      marks.remove(mark);
-    }
+    return mark.set(options.awaitNodes() && !holdsLocks)
+        .thenCompose(
+            set ->
+                set || !options.refuseUnconfirmed()
+                    ? CompletableFuture.completedFuture(mark)
+                    : mark.remove(true)
+                        .thenCompose(gone -> CompletableFuture.failedFuture(refusal())));
   }
 
-  /** Runs a user's write, and wraps what it throws if that is checked. */
-  public <R extends @Nullable Object> R run(Callable<R> write) {
-    try {
-      return write.call();
-    } catch (RuntimeException e) {
-      throw e;
-    } catch (Exception e) {
-      if (e instanceof InterruptedException) {
-        Thread.currentThread().interrupt();
-      }
-      throw new WriteException(
-          "Cache '" + options.name() + "': the write threw " + e.getClass().getName(), e);
-    }
+  private WriteRefusedException refusal() {
+    return new WriteRefusedException(
+        "Cache '%s' refused the write, as Redis is out or recovering and its mark could not be confirmed. Try again later."
+            .formatted(options.name()));
   }
 
-  private Confirmation count(boolean done, long nanos) {
+  CompletableFuture<Receipt> send(
+      List<byte @Nullable []> keys, long mark, long hold, long linger, boolean awaitNodes) {
+    List<Change> changes = new ArrayList<>(keys.size());
+    keys.forEach(key -> changes.add(new Change(options.escapedName(), key, mark, hold, linger)));
+    return node.change(changes, awaitNodes);
+  }
+
+  long now() {
+    return clock.getAsLong();
+  }
+
+  void forget(Mark mark) {
+    marks.remove(mark);
+  }
+
+  Confirmation count(boolean done, long since) {
     if (!done) {
       pending.increment();
       return Confirmation.PENDING;
     }
     confirmed.increment();
-    times.record(nanos);
+    times.record(now() - since);
     return Confirmation.CONFIRMED;
   }
 
   /** Has every open mark set again at the next tick. */
   public void doubtMarks() {
-    marksInDoubt = !marks.isEmpty();
+    if (!marks.isEmpty()) {
+      marksInDoubt.set(true);
+    }
   }
 
   public void tick(long now) {
-    boolean all = marksInDoubt;
-    if (all) {
-      marksInDoubt = false;
-    }
+    boolean all = marksInDoubt.getAndSet(false);
     for (Mark mark : marks) {
       if (all || mark.isDue(now)) {
         mark.renew(now);
@@ -126,7 +116,7 @@ public final class Writer {
   }
 
   public CacheStats.Writes stats() {
-    Duration median = times.percentile(0.5);
-    return new CacheStats.Writes(confirmed.sum(), pending.sum(), median, times.percentile(0.99));
+    return new CacheStats.Writes(
+        confirmed.sum(), pending.sum(), times.percentile(0.5), times.percentile(0.99));
   }
 }

@@ -6,13 +6,15 @@
 --          5 random bytes, 6 load lease in ms, 7 replica lag in ms, 8 the partition's channel,
 --          9 one letter for each step, 10... the steps' arguments, in order:
 --            g                   get the value, or else the load lease
+--            p                   get the value, and take no lease
 --            s expiry            the same, but the value with this expiry counts as missing
 --            t ttl               as g, and the value lives for ttl more
 --            f token ttl body    fill
 --            n token             renew the load lease
 --            r token             release it
 -- Reply    (now, head, token of the leases granted); then for each step a value entry, or
---          G granted, B somebody else's lease, M marked, O out of memory, Y done, N lease lost.
+--          G granted, B somebody else's lease, M marked, O out of memory, Y done, N lease lost,
+--          - no value.
 --          Empty if the partition is closed, in another term, or behind what the node has seen.
 --
 -- Value entry   'V' stamp(8) schema(8) expiry(6) body
@@ -72,7 +74,7 @@ local function lease(key, holder, awaited, value)
 end
 
 local function read(step, key, entry)
-  local given = step ~= 'g' and nextArg()
+  local given = (step == 's' or step == 't') and nextArg()
   local leased = #entry >= 40 and sub(entry, 1, 1) == 'L'
   local value = leased and sub(entry, 41) or entry
   if #value < 23 or sub(value, 1, 17) ~= VALUE then value = '' end
@@ -83,6 +85,7 @@ local function read(step, key, entry)
     end
     return value
   end
+  if step == 'p' then return '-' end
   if leased and sub(entry, 1, 17) == LEASE and struct.unpack('>I6', entry, 34) > now then
     if sub(entry, 40, 40) == '0' then
       store(key, sub(entry, 1, 39) .. '1' .. sub(entry, 41), 'KEEPTTL')
@@ -115,10 +118,10 @@ for i = 1, #steps do
   local entry = written[key] or entries[i] or ''
   if step == 'g' and #entry >= 23 and sub(entry, 1, 17) == VALUE then
     reply[i + 1] = entry
-  elseif step == 'g' or step == 's' or step == 't' then
-    reply[i + 1] = read(step, key, entry)
-  else
+  elseif step == 'f' or step == 'n' or step == 'r' then
     reply[i + 1] = settle(step, key, entry)
+  else
+    reply[i + 1] = read(step, key, entry)
   end
 end
 return reply

@@ -3,7 +3,7 @@
 --
 -- KEYS     2... the entries to delete
 -- ARGV     9 the changed targets, as the log holds them, 10 their count,
---          11 '1' if the node waits for acknowledgements;
+--          11 the node's id if it waits for acknowledgements, else that id less one;
 --          then, for each cleared cache and each key with a mark to change, four more: the target,
 --          a mark's id (zeros: none), ms to hold that mark (0 releases it), and ms for which the
 --          target stays marked in any case
@@ -44,10 +44,10 @@ if #marked > 0 then
   set('q' .. s.queued, struct.pack('>I6', due) .. cmsgpack.pack(marked))
 end
 
-append(ARGV[11] == '1' and node or NONE, ARGV[9], tonumber(ARGV[10]))
+append(ARGV[11], ARGV[9], tonumber(ARGV[10]))
 
 local readers = {}
-if ARGV[11] == '1' then
+if ARGV[11] == node then
   for at = 1, #s.roster, 8 do
     local id = s.roster:sub(at, at + 7)
     if id ~= node and tonumber(redis.call('HGET', state, 'n' .. id)) >= now then

@@ -1,0 +1,60 @@
+package dev.seawall;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.seawall.internal.coherence.Change;
+import dev.seawall.internal.coherence.RedisNode;
+import dev.seawall.internal.redis.Names;
+import dev.seawall.internal.transaction.OpenTransaction;
+import dev.seawall.spi.Invalidation;
+import dev.seawall.spi.LoadInterceptor;
+import dev.seawall.spi.NodeControl;
+import dev.seawall.spi.Transaction;
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Opens a node to integrations. */
+record Control(Seawall seawall, String namespace) implements NodeControl {
+  @Override
+  public boolean usesRedis() {
+    return seawall.node instanceof RedisNode;
+  }
+
+  @Override
+  public void onEachCache(Consumer<Cache<?, ?>> listener) {
+    seawall.onEachCache(listener);
+  }
+
+  @Override
+  public void interceptLoads(LoadInterceptor interceptor) {
+    seawall.engine.intercept(interceptor);
+  }
+
+  @Override
+  public void findTransactionsWith(Supplier<@Nullable Transaction> source) {
+    seawall.engine.expectTransactions();
+    seawall.transactions.add(source);
+  }
+
+  @Override
+  public Transaction newTransaction(boolean readOnly, OptionalLong beganAt) {
+    return new OpenTransaction(readOnly, beganAt);
+  }
+
+  @Override
+  public Confirmation deliver(List<Invalidation> invalidations) {
+    List<Change> changes = invalidations.stream().map(Control::change).toList();
+    return seawall.node.change(changes, true).join().confirmed()
+        ? Confirmation.CONFIRMED
+        : Confirmation.PENDING;
+  }
+
+  private static Change change(Invalidation one) {
+    byte[] key = one.key() == null ? null : one.key().getBytes(UTF_8);
+    return new Change(
+        Names.escape("A cache's name", one.cache()), key, 0, 0, one.replicaLagMillis());
+  }
+}

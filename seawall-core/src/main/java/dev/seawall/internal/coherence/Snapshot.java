@@ -1,0 +1,20 @@
+package dev.seawall.internal.coherence;
+
+/**
+ * Says of a value that it was obtained before its load lease, so that the lease alone cannot vouch
+ * for it: it comes from a transaction's snapshot, or is the result of a write.
+ *
+ * @param takenAt a time on the monotonic clock from before the database gave the value
+ * @param ownMark the mark of the write that it is the result of, whose changes do not count; or 0
+ */
+public record Snapshot(long takenAt, long ownMark) {
+  /**
+   * A writer that dies after its commit logs nothing more, and its mark lasts 7.5 s at least. An
+   * older snapshot could be from before that commit and yet find no trace of it.
+   */
+  private static final long MAX_AGE = 5_000_000_000L;
+
+  public boolean isUsableAt(long now) {
+    return now - takenAt < MAX_AGE;
+  }
+}

@@ -1,0 +1,68 @@
+package dev.seawall.internal.coherence;
+
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** A node's caches, as its partitions see them: tells each what has happened to it. */
+final class Tiers {
+  final Recent recent = new Recent(System.nanoTime());
+
+  private final Map<String, RedisTier> byName = new HashMap<>();
+
+  void add(String name, RedisTier tier) {
+    byName.put(name, tier);
+  }
+
+  void route(List<Partition> partitions) {
+    byName.values().forEach(tier -> tier.route(partitions));
+  }
+
+  void applyOwn(int partition, Change change) {
+    apply(partition, change.cache(), change.key(), change.mark());
+  }
+
+  void applyLogged(int partition, byte[] target) {
+    if (target.length == 0) {
+      annul(partition);
+    } else {
+      Wire.split(target, (cache, key) -> apply(partition, cache, key, 0));
+    }
+  }
+
+  private void apply(int partition, String cache, byte @Nullable [] key, long mark) {
+    recent.changed(cache, key, mark, System.nanoTime());
+    RedisTier tier = byName.get(cache);
+    if (tier != null) {
+      tier.apply(partition, key);
+    }
+  }
+
+  /** Any key of the partition may have changed. */
+  void annul(int partition) {
+    recent.lostTrack(System.nanoTime());
+    byName.values().forEach(tier -> tier.apply(partition, null));
+  }
+
+  /** A new term has begun, and nothing is known to be lost. */
+  void lapse(int partition) {
+    recent.lostTrack(System.nanoTime());
+    byName.values().forEach(tier -> tier.lapse(partition));
+  }
+
+  void wake(byte[] target) {
+    Wire.split(
+        target,
+        (cache, key) -> {
+          RedisTier tier = byName.get(cache);
+          if (tier != null) {
+            tier.wake(key);
+          }
+        });
+  }
+
+  void marksInDoubt() {
+    byName.values().forEach(RedisTier::marksInDoubt);
+  }
+}

@@ -1,0 +1,16 @@
+package dev.seawall.internal.read;
+
+import dev.seawall.internal.coherence.Node;
+import dev.seawall.internal.guard.Gate;
+
+/**
+ * The gates of one cache's loads.
+ *
+ * @param shared the guard of the whole node
+ * @param own the cache's own, which applies while the cache protects the database; or the same
+ */
+public record Gates(Gate shared, Gate own, Node node) {
+  Gate forLoad(boolean redisOut) {
+    return own.equals(shared) || redisOut || node.isCold() ? shared : own;
+  }
+}

@@ -1,0 +1,164 @@
+package dev.seawall.internal.transaction;
+
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import dev.seawall.Confirmation;
+import dev.seawall.internal.local.Key;
+import dev.seawall.internal.local.ReadLease;
+import dev.seawall.internal.read.Parts;
+import dev.seawall.internal.read.Reader;
+import dev.seawall.internal.read.Scope;
+import dev.seawall.internal.read.Values.Prepared;
+import dev.seawall.internal.write.Mark;
+import dev.seawall.internal.write.Writer;
+import dev.seawall.spi.OpenWrite;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The entrance to a cache's write path. A write happens now, or, if its caller is in a transaction,
+ * around that one's commit. Null for the keys stands for the whole cache.
+ */
+public final class Writes<K, V> implements Scope.Finder<K, V> {
+  final Writer writer;
+
+  /** While there is none, a hit need not look for its caller's transaction. */
+  final AtomicInteger writingTransactions = new AtomicInteger();
+
+  private final Parts<K, V> parts;
+  private final Transactions transactions;
+  private final Reader<K, V> reader;
+
+  public Writes(Parts<K, V> parts, Writer writer, Transactions transactions, ReadLease wholeLease) {
+    this.parts = parts;
+    this.writer = writer;
+    this.transactions = transactions;
+    reader = new Reader<>(parts, wholeLease, this);
+  }
+
+  /** The read path that knows of these writes. */
+  public Reader<K, V> reader() {
+    return reader;
+  }
+
+  String name() {
+    return parts.options().name();
+  }
+
+  @Override
+  public @Nullable Enlistment<K, V> current() {
+    OpenTransaction transaction = transactions.current();
+    return transaction == null ? null : transaction.in(this);
+  }
+
+  @Override
+  public boolean callerWrote(K key) {
+    Enlistment<K, V> caller = writingTransactions.get() == 0 ? null : current();
+    return caller != null && caller.wrote(key);
+  }
+
+  public CompletableFuture<Confirmation> invalidate(
+      @Nullable Iterable<? extends K> given, long lingerMillis) {
+    List<Key<K>> keys = encode(given);
+    Enlistment<K, V> caller = current();
+    if (caller == null) {
+      return writer.invalidate(bytesOf(keys), lingerMillis);
+    }
+    caller.write(keys);
+    return completedFuture(Confirmation.PENDING);
+  }
+
+  public CompletableFuture<OpenWrite<K, V>> begin(@Nullable Iterable<? extends K> given) {
+    List<Key<K>> keys = encode(given);
+    Enlistment<K, V> caller = current();
+    if (caller == null) {
+      return writer.mark(bytesOf(keys), false).thenApply(Immediate::new);
+    }
+    caller.write(keys);
+    return completedFuture(new Deferred(caller));
+  }
+
+  /** All of them first, so that a bad key stops the call before anything is done. */
+  private @Nullable List<Key<K>> encode(@Nullable Iterable<? extends K> given) {
+    parts.engine().requireOpen(name());
+    if (given == null) {
+      return null;
+    }
+    List<Key<K>> keys = new ArrayList<>();
+    given.forEach(key -> keys.add(parts.keys().of(key)));
+    return keys;
+  }
+
+  static <K> List<byte @Nullable []> bytesOf(@Nullable Collection<Key<K>> keys) {
+    return keys == null ? Collections.singletonList(null) : keys.stream().map(Key::bytes).toList();
+  }
+
+  static Confirmation weaker(Confirmation one, Confirmation other) {
+    return one == Confirmation.CONFIRMED ? other : one;
+  }
+
+  private final class Immediate implements OpenWrite<K, V> {
+    private record Put<K, V>(Key<K> key, @Nullable Prepared<V> value) {}
+
+    private final Mark mark;
+    private final List<Put<K, V>> puts = new ArrayList<>(0);
+
+    Immediate(Mark mark) {
+      this.mark = mark;
+    }
+
+    @Override
+    public void put(K key, @Nullable V value) {
+      Put<K, V> put = new Put<>(parts.keys().of(key), parts.values().prepare(value));
+      puts.add(put);
+      mark.alsoChanged(put.key().bytes());
+    }
+
+    @Override
+    public CompletableFuture<Confirmation> end() {
+      CompletableFuture<Confirmation> result = mark.release(true);
+      for (Put<K, V> put : puts) {
+        Prepared<V> value = put.value();
+        if (value != null) {
+          result =
+              result.thenCompose(
+                  same -> reader.store(put.key(), value, mark.snapshot()).thenApply(done -> same));
+        }
+      }
+      return result;
+    }
+
+    @Override
+    public CompletableFuture<Confirmation> fail() {
+      return mark.release(false);
+    }
+  }
+
+  private final class Deferred implements OpenWrite<K, V> {
+    private final Enlistment<K, V> caller;
+
+    Deferred(Enlistment<K, V> caller) {
+      this.caller = caller;
+    }
+
+    @Override
+    public void put(K key, @Nullable V value) {
+      caller.put(parts.keys().of(key), parts.values().prepare(value));
+    }
+
+    @Override
+    public CompletableFuture<Confirmation> end() {
+      return completedFuture(Confirmation.PENDING);
+    }
+
+    @Override
+    public CompletableFuture<Confirmation> fail() {
+      return end();
+    }
+  }
+}

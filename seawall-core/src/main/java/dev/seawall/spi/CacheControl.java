@@ -1,0 +1,56 @@
+package dev.seawall.spi;
+
+import dev.seawall.Answer;
+import dev.seawall.Cache;
+import dev.seawall.Confirmation;
+import java.lang.reflect.Type;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A cache, for integrations. The futures of writes may complete on the event loop, where nothing
+ * may block: join them, or pass them through {@link #offLoop} before other code continues from
+ * them.
+ */
+public interface CacheControl<K, V> {
+  /** The control of a cache that Seawall built. */
+  // Its class implements both with the same arguments.
+  @SuppressWarnings("unchecked")
+  static <K, V> CacheControl<K, V> of(Cache<K, V> cache) {
+    return (CacheControl<K, V>) cache;
+  }
+
+  /** The declared type of the keys. */
+  Type keyType();
+
+  /** What either tier holds, or null if neither does. It takes no load lease and no permit. */
+  @Nullable Answer<V> peek(K key);
+
+  /** As {@link #peek}, without blocking. */
+  CompletableFuture<@Nullable Answer<V>> peekAsync(K key);
+
+  /** As {@link Cache#getAsync}, with a loader for this call. */
+  CompletableFuture<@Nullable V> getAsync(K key, AsyncLoader<? super K, ? extends V> loader);
+
+  /**
+   * The first half of {@link Cache#updateAll}: the write may run once the future completes. It
+   * fails only with a {@link dev.seawall.WriteRefusedException}. Inside a transaction the keys are
+   * only noted, and the rest happens around its commit.
+   *
+   * @param keys null for the whole cache
+   */
+  CompletableFuture<OpenWrite<K, V>> beginWrite(@Nullable Iterable<? extends K> keys);
+
+  /**
+   * As {@link Cache#invalidateAll}, without blocking.
+   *
+   * @param keys null for the whole cache
+   * @param markFor how long they then stay uncached, as the commit may not be visible yet
+   */
+  CompletableFuture<Confirmation> invalidateAsync(
+      @Nullable Iterable<? extends K> keys, Duration markFor);
+
+  /** The same outcome, on a thread whose work may block. */
+  <T extends @Nullable Object> CompletableFuture<T> offLoop(CompletableFuture<T> step);
+}

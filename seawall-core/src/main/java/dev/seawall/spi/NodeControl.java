@@ -1,0 +1,41 @@
+package dev.seawall.spi;
+
+import dev.seawall.Cache;
+import dev.seawall.Confirmation;
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** A node, for integrations. {@link dev.seawall.Seawall#control()} gives it. */
+public interface NodeControl {
+  /** The namespace, as it was given. */
+  String namespace();
+
+  /** False if the node runs without Redis. */
+  boolean usesRedis();
+
+  /** Gives {@code listener} every cache that is built, those so far included. */
+  void onEachCache(Consumer<Cache<?, ?>> listener);
+
+  /** Wraps the loads of all caches, in place of any earlier interceptor. */
+  void interceptLoads(LoadInterceptor interceptor);
+
+  /**
+   * Adds a way to find the open transaction of the calling thread, which is asked on every miss and
+   * write. From now on the guard keeps its last permit for callers in a transaction.
+   */
+  void findTransactionsWith(Supplier<@Nullable Transaction> source);
+
+  /**
+   * Makes the state of one transaction, for a source to return.
+   *
+   * @param beganAt {@link System#nanoTime()} from before its first statement. If that is unknown,
+   *     nothing that it reads is stored.
+   */
+  Transaction newTransaction(boolean readOnly, OptionalLong beganAt);
+
+  /** Delivers invalidations, also of caches that this node lacks, and waits for the other nodes. */
+  Confirmation deliver(List<Invalidation> invalidations);
+}

@@ -1,0 +1,23 @@
+package dev.seawall.spi;
+
+import dev.seawall.Confirmation;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A write whose keys are marked. They stay so until exactly one of the methods that end it is
+ * called. Inside a transaction those report {@code PENDING} at once.
+ */
+public interface OpenWrite<K, V> {
+  /**
+   * Has the write's result cached when it ends well, unless another change to the key may have come
+   * in between. The key is invalidated in any case, and need not be one of those that were marked.
+   */
+  void put(K key, @Nullable V value);
+
+  /** The write is committed, or is known not to have happened. */
+  CompletableFuture<Confirmation> end();
+
+  /** The write threw, and may still land: its keys stay uncached for 10 s. */
+  CompletableFuture<Confirmation> fail();
+}

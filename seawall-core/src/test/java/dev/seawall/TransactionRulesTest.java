@@ -1,0 +1,193 @@
+package dev.seawall;
+
+import static java.util.concurrent.TimeUnit.SECONDS;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.seawall.spi.CacheControl;
+import dev.seawall.spi.Invalidation;
+import dev.seawall.spi.OpenWrite;
+import dev.seawall.spi.Transaction;
+import dev.seawall.spi.Transaction.End;
+import dev.seawall.testkit.RedisServer;
+import java.time.Duration;
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+/** The core's side of transactions and of the calls for integrations, with events made by hand. */
+class TransactionRulesTest {
+  private static final ThreadLocal<Transaction> CURRENT = new ThreadLocal<>();
+  private static final Fleet FLEET = new Fleet();
+  private static Seawall nodeA;
+  private static Seawall nodeB;
+
+  private final Rows rows = new Rows();
+  private final String name = UUID.randomUUID().toString();
+  private Cache<Long, String> a;
+  private Cache<Long, String> b;
+
+  @BeforeAll
+  static void startNodes() {
+    String uri = FLEET.own(RedisServer.start()).uri();
+    Guard guard = Guard.builder().maxConcurrentLoads(2).maxWait(Duration.ofSeconds(30)).build();
+    Duration slack = Duration.ofSeconds(3);
+    nodeA = FLEET.node(uri, node -> node.guard(guard).leaseTime(slack).redisDeadline(slack));
+    nodeB = FLEET.node(uri, node -> node.leaseTime(slack).redisDeadline(slack));
+    nodeA.control().findTransactionsWith(CURRENT::get);
+  }
+
+  @AfterAll
+  static void stopNodes() throws Exception {
+    FLEET.close();
+  }
+
+  @BeforeEach
+  void buildCaches() {
+    CURRENT.remove();
+    rows.put(1, "v1");
+    a = nodeA.cache(name, Long.class, String.class).build(rows::find);
+    b = nodeB.cache(name, Long.class, String.class).build(rows::find);
+  }
+
+  private static Transaction begin(boolean readOnly) {
+    CURRENT.set(nodeA.control().newTransaction(readOnly, OptionalLong.of(System.nanoTime())));
+    return CURRENT.get();
+  }
+
+  private static Confirmation commit(Transaction transaction) {
+    transaction.beforeCommit();
+    return transaction.ended(End.COMMITTED);
+  }
+
+  private boolean isCached(long key) {
+    return CacheControl.of(b).peek(key) != null;
+  }
+
+  @Test
+  void writerSeesItsOwnWriteAndOthersOnlyAfterTheCommit() {
+    assertThat(a.get(1L)).isEqualTo("v1");
+    Transaction transaction = begin(false);
+    assertThat(a.invalidate(1L)).isEqualTo(Confirmation.PENDING);
+    assertThat(a.get(1L, id -> "uncommitted")).isEqualTo("uncommitted");
+    assertThat(b.get(1L)).isEqualTo("v1");
+    assertThat(transaction.writes()).containsExactly(new Invalidation(name, "1", 0));
+
+    transaction.beforeCommit();
+    rows.put(1, "v2");
+    assertThat(transaction.ended(End.COMMITTED)).isEqualTo(Confirmation.CONFIRMED);
+    assertThat(List.of(a.get(1L), b.get(1L))).containsOnly("v2");
+  }
+
+  @Test
+  void missInWritingTransactionIsStoredOnlyAfterItsCommit() {
+    Transaction transaction = begin(false);
+    assertThat(a.get(1L)).isEqualTo("v1");
+    assertThat(isCached(1)).isFalse();
+    commit(transaction);
+    assertThat(b.get(1L)).isEqualTo("v1");
+    assertThat(rows.loads()).isEqualTo(1);
+  }
+
+  @Test
+  void nothingIsStoredAfterARollbackEvenOfASavepoint() {
+    Transaction whole = begin(false);
+    a.get(1L, id -> "uncommitted");
+    whole.ended(End.ROLLED_BACK);
+    Transaction part = begin(false);
+    a.get(1L, id -> "uncommitted");
+    part.savepointRolledBack();
+    commit(part);
+    assertThat(isCached(1)).isFalse();
+  }
+
+  @Test
+  void missInReadOnlyTransactionIsStoredAtOnce() {
+    begin(true);
+    assertThat(a.get(1L)).isEqualTo("v1");
+    assertThat(isCached(1)).isTrue();
+  }
+
+  @Test
+  void valueFromASnapshotOlderThanAChangeIsNeverStored() {
+    for (boolean readOnly : List.of(true, false)) {
+      Transaction transaction = begin(readOnly);
+      b.update(1L, () -> rows.put(1, "v2"));
+      assertThat(a.get(1L, id -> "v1")).isEqualTo("v1");
+      commit(transaction);
+      assertThat(isCached(1)).isFalse();
+    }
+  }
+
+  @Test
+  void transactionWithAnUnknownStartStoresNothing() {
+    CURRENT.set(nodeA.control().newTransaction(true, OptionalLong.empty()));
+    assertThat(a.get(1L)).isEqualTo("v1");
+    commit(CURRENT.get());
+    assertThat(isCached(1)).isFalse();
+  }
+
+  @Test
+  void connectionHolderIsNotStuckBehindFlightsAndPermits() throws Exception {
+    try (Rows.Pause starved = rows.pauseNextQuery()) {
+      Future<String> leader = FLEET.start(() -> a.get(1L));
+      starved.awaitReached();
+      Future<String> queued = FLEET.start(() -> a.get(2L));
+      await().until(() -> nodeA.stats().waitingLoads() == 1);
+
+      begin(false);
+      assertThat(a.get(1L, id -> "private")).isEqualTo("private");
+      starved.resume();
+      assertThat(leader.get(20, SECONDS)).isEqualTo("v1");
+      assertThat(queued.get(20, SECONDS)).isNull();
+    }
+  }
+
+  @Test
+  void resultOfALoneWriteIsStored() {
+    OpenWrite<Long, String> write = CacheControl.of(a).beginWrite(List.of(1L)).join();
+    write.put(1L, "v2");
+    assertThat(write.end().join()).isEqualTo(Confirmation.CONFIRMED);
+    assertThat(b.get(1L)).isEqualTo("v2");
+    assertThat(rows.loads()).isZero();
+  }
+
+  @Test
+  void resultsOfRacingWritesAreNotStored() {
+    OpenWrite<Long, String> slow = CacheControl.of(a).beginWrite(List.of(1L)).join();
+    OpenWrite<Long, String> quick = CacheControl.of(b).beginWrite(List.of(1L)).join();
+    quick.put(1L, "winner");
+    quick.end().join();
+    slow.put(1L, "loser");
+    slow.end().join();
+    assertThat(isCached(1)).isFalse();
+  }
+
+  @Test
+  void asynchronousLoaderHoldsTheLeaseUntilItAnswers() throws Exception {
+    CompletableFuture<String> answer = new CompletableFuture<>();
+    CompletableFuture<String> first = CacheControl.of(a).getAsync(1L, id -> answer);
+    await().until(() -> a.stats().loads() == 1);
+    CompletableFuture<String> second = b.getAsync(1L);
+    assertThat(isCached(1)).isFalse();
+    answer.complete("later");
+    assertThat(List.of(first.get(20, SECONDS), second.get(20, SECONDS))).containsOnly("later");
+  }
+
+  @Test
+  void anyNodeCanDeliverAnInvalidationOfACacheThatItLacks() {
+    Cache<Long, String> onlyOnB =
+        nodeB.cache("b:" + name, Long.class, String.class).build(rows::find);
+    assertThat(onlyOnB.get(1L)).isEqualTo("v1");
+    rows.put(1, "v2");
+    assertThat(nodeA.control().deliver(List.of(new Invalidation("b:" + name, "1", 0))))
+        .isEqualTo(Confirmation.CONFIRMED);
+    assertThat(onlyOnB.get(1L)).isEqualTo("v2");
+  }
+}
