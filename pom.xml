@@ -22,6 +22,7 @@
   <modules>
     <module>seawall-testkit</module>
     <module>seawall-core</module>
+    <module>seawall-spring-boot-starter</module>
     <module>seawall-demo</module>
     <module>seawall-bench</module>
     <module>seawall-bench/peers/jetcache</module>
