@@ -1,6 +1,7 @@
 # shellcheck shell=bash
 # Finds or installs the programs that the test kit starts. Source this file, then call need_redis,
-# need_mariadb or need_openssl. Each leaves its program on PATH, or says why not and returns 1.
+# need_mariadb, need_postgres or need_openssl. Each leaves its program where the kit looks for it,
+# or says why not and returns 1.
 
 seawall_cache="${XDG_CACHE_HOME:-$HOME/.cache}/seawall"
 
@@ -14,6 +15,8 @@ is_redis_7() { [[ $1 =~ ([0-9]+)\. ]] && ((BASH_REMATCH[1] >= 7)); }
 has_redis() { is_redis_7 "$("${SEAWALL_REDIS_SERVER:-redis-server}" --version 2>/dev/null)"; }
 
 has_mariadb() { have mariadb-install-db && { have mariadbd || [[ -x /usr/sbin/mariadbd ]]; }; }
+
+has_postgres() { have initdb || compgen -G '/usr/lib/postgresql/*/bin/initdb' >/dev/null; }
 
 has_openssl() { have openssl; }
 
@@ -77,5 +80,7 @@ need_redis() {
 
 # The conda-forge package of that name is a Python client, not the server.
 need_mariadb() { need MariaDB has_mariadb mariadb-server "" mariadb; }
+
+need_postgres() { need PostgreSQL has_postgres postgresql postgresql postgresql@17; }
 
 need_openssl() { need OpenSSL has_openssl openssl openssl openssl; }

@@ -9,6 +9,9 @@ import java.util.regex.Pattern;
 /**
  * A real MariaDB on a free loopback port, with one empty database. It trades durability for speed.
  * {@code mariadb-install-db} and {@code mariadbd} come from the path or from {@code /usr/sbin}.
+ *
+ * <p>If the system property {@code seawall.mysql.server} names MySQL's {@code mysqld}, that runs
+ * instead.
  */
 public final class MariaDbServer implements AutoCloseable {
   /** The name of the database that {@link #jdbcUrl} selects. */
@@ -20,6 +23,7 @@ public final class MariaDbServer implements AutoCloseable {
   /** The password of {@link #USER}. */
   public static final String PASSWORD = "seawall";
 
+  private static final String MYSQLD = System.getProperty("seawall.mysql.server", "");
   private static final Pattern READY = Pattern.compile("ready for connections");
 
   private final Workspace workspace = new Workspace("mariadb");
@@ -34,10 +38,14 @@ public final class MariaDbServer implements AutoCloseable {
           "init.sql",
           """
           CREATE DATABASE IF NOT EXISTS %1$s CHARACTER SET utf8mb4;
-          GRANT ALL ON *.* TO '%2$s'@'%4$s' IDENTIFIED BY '%3$s' WITH GRANT OPTION;
+          CREATE USER IF NOT EXISTS '%2$s'@'%4$s' IDENTIFIED BY '%3$s';
+          GRANT ALL ON *.* TO '%2$s'@'%4$s' WITH GRANT OPTION;
           """
               .formatted(DATABASE, USER, PASSWORD, Ports.HOST));
-      workspace.run(command("mariadb-install-db", List.of("--skip-test-db")));
+      workspace.run(
+          isMySql()
+              ? command(MYSQLD, List.of("--initialize-insecure"))
+              : command("mariadb-install-db", List.of("--skip-test-db")));
       process =
           workspace.startServer(
               () -> {
@@ -60,6 +68,11 @@ public final class MariaDbServer implements AutoCloseable {
     return new MariaDbServer(List.of(options));
   }
 
+  /** Returns whether servers are MySQL and not MariaDB. */
+  public static boolean isMySql() {
+    return !MYSQLD.isEmpty();
+  }
+
   private List<String> serverCommand() {
     List<String> all =
         new ArrayList<>(
@@ -70,6 +83,10 @@ public final class MariaDbServer implements AutoCloseable {
                 "--socket=mariadb.sock",
                 "--init-file=" + workspace.file("init.sql")));
     all.addAll(options);
+    if (isMySql()) {
+      all.add("--mysqlx=OFF");
+      return command(MYSQLD, all);
+    }
     Path debian = Path.of("/usr/sbin/mariadbd");
     return command(Files.isExecutable(debian) ? debian.toString() : "mariadbd", all);
   }
@@ -85,7 +102,7 @@ public final class MariaDbServer implements AutoCloseable {
                 // server's.
                 "--tmpdir=" + workspace.directory(),
                 "--skip-name-resolve",
-                "--innodb-log-file-size=16M",
+                isMySql() ? "--innodb-redo-log-capacity=32M" : "--innodb-log-file-size=16M",
                 "--innodb-flush-log-at-trx-commit=2"));
     if ("root".equals(System.getProperty("user.name"))) {
       command.add("--user=root");
@@ -119,7 +136,8 @@ public final class MariaDbServer implements AutoCloseable {
         + "?user="
         + USER
         + "&password="
-        + PASSWORD;
+        + PASSWORD
+        + (isMySql() ? "&allowPublicKeyRetrieval=true" : "");
   }
 
   /** Ends the process with SIGKILL. Committed transactions survive that. */
