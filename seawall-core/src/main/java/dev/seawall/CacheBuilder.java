@@ -60,6 +60,7 @@ public final class CacheBuilder<K, V> {
   private boolean refuseUnconfirmed;
   private int hotKeys = 10;
   private int ownLoadLimit;
+  private double auditsPerSecond;
 
   CacheBuilder(Seawall seawall, String name, TypeToken<K> keyType, TypeToken<V> valueType) {
     this.seawall = seawall;
@@ -279,6 +280,16 @@ public final class CacheBuilder<K, V> {
   }
 
   /**
+   * Compares so many cached keys a second with the database, at low priority, and reports and
+   * invalidates those that are wrong with no write announced. Off by default. Turn it on, at 1 to
+   * 10, to find a write path that forgets to invalidate.
+   */
+  public CacheBuilder<K, V> audit(double checksPerSecond) {
+    auditsPerSecond = between("audit", checksPerSecond, 0.001, 10_000);
+    return this;
+  }
+
+  /**
    * How many hot keys {@code stats()} reports. The default is 10. Use 0 if keys are secrets, such
    * as session ids.
    */
@@ -343,6 +354,7 @@ public final class CacheBuilder<K, V> {
         knownKeys,
         rebuildInterval,
         fallback,
+        auditsPerSecond,
         hotKeys);
   }
 

@@ -24,6 +24,7 @@ import java.util.List;
  * @param localEntries about how many values the local tier holds now
  * @param writes the write calls and their confirmation times
  * @param filter the state of the filter
+ * @param audit what the auditor has found
  * @param hotKeys the most read keys of the last few seconds, hottest first
  */
 public record CacheStats(
@@ -45,6 +46,7 @@ public record CacheStats(
     long localEntries,
     Writes writes,
     Filter filter,
+    Audit audit,
     List<HotKey> hotKeys) {
 
   /**
@@ -66,6 +68,15 @@ public record CacheStats(
    * @param builds how many scans have completed
    */
   public record Filter(boolean ready, long keys, long bytes, long builds) {}
+
+  /**
+   * The auditor's work.
+   *
+   * @param checks cached keys that it compared with the database
+   * @param mismatches those that were wrong with no write announced, and which it invalidated
+   * @param recentKeys the text of the last 20 of those, newest first
+   */
+  public record Audit(long checks, long mismatches, List<String> recentKeys) {}
 
   /**
    * A key that is read often.

@@ -13,6 +13,9 @@ public final class Entry<V> {
   /** Written without a lock: a lost update costs one more attempt to refresh. */
   private long refreshAt;
 
+  /** When a hit next counts towards keeping it. Written without a lock too. */
+  long nextUseAt;
+
   public Entry(
       @Nullable V value, Tenure tenure, long version, long expiresAt, long refreshAt, int bytes) {
     this.value = value;
@@ -21,6 +24,7 @@ public final class Entry<V> {
     this.expiresAt = expiresAt;
     this.refreshAt = refreshAt;
     this.bytes = bytes;
+    nextUseAt = expiresAt - Long.MAX_VALUE / 2;
   }
 
   /** The master copy, which no caller may get unless values are shared. */

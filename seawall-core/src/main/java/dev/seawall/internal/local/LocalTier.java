@@ -1,6 +1,8 @@
 package dev.seawall.internal.local;
 
 import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Policy;
+import java.util.Iterator;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -19,6 +21,14 @@ public final class LocalTier<K, V> {
   private static final int MAX_ABSENT = 100_000;
 
   private final Cache<K, Entry<V>> values;
+  private final Policy<K, Entry<V>> quietValues;
+
+  /**
+   * Telling Caffeine of a hit costs more than the hit, so it hears of each entry at most once in a
+   * microsecond for each place in the tier. Misses cannot turn the tier over nearly as fast.
+   */
+  private final long useInterval;
+
   private final Cache<K, Entry<V>> absent;
   private final ConcurrentHashMap<K, Flight<K, V>> flights = new ConcurrentHashMap<>();
 
@@ -35,14 +45,23 @@ public final class LocalTier<K, V> {
     this.staleNanos = staleNanos;
     enabled = bounds.entries() > 0;
     values = bounds.newMap();
+    quietValues = values.policy();
+    useInterval = 1000 * Math.min(Math.min(bounds.entries(), bounds.bytes() / 1024), 1_000_000);
     absent = bounds.atMost(MAX_ABSENT).newMap();
     stale = staleNanos > 0 ? new StaleCopies<>(bounds.newMap()) : null;
   }
 
   /** {@code now} must have been read before this call: see {@link ReadLease}. */
   public @Nullable Entry<V> value(K key, long now) {
-    Entry<V> entry = values.getIfPresent(key);
-    return entry != null && entry.isFresh(now) ? entry : null;
+    Entry<V> entry = quietValues.getIfPresentQuietly(key);
+    if (entry == null || !entry.isFresh(now)) {
+      return null;
+    }
+    if (now - entry.nextUseAt >= 0) {
+      entry.nextUseAt = now + useInterval;
+      var unused = values.getIfPresent(key);
+    }
+    return entry;
   }
 
   public @Nullable Entry<V> absence(K key, long now) {
@@ -57,7 +76,7 @@ public final class LocalTier<K, V> {
   }
 
   private @Nullable Entry<V> held(K key) {
-    Entry<V> entry = values.policy().getIfPresentQuietly(key);
+    Entry<V> entry = quietValues.getIfPresentQuietly(key);
     return entry != null ? entry : absent.policy().getIfPresentQuietly(key);
   }
 
@@ -189,6 +208,11 @@ public final class LocalTier<K, V> {
     }
     Entry<V> copy = stale.get(key);
     return copy != null && !copy.tenure.isVoided() && copy.expiresAt() - limit >= 0 ? copy : newest;
+  }
+
+  /** The keys that have a value, in no order and unaffected by changes meanwhile. */
+  public Iterator<K> keys() {
+    return values.asMap().keySet().iterator();
   }
 
   public long size() {

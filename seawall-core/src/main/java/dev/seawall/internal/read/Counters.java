@@ -34,6 +34,7 @@ final class Counters {
       long localEntries,
       CacheStats.Writes writes,
       CacheStats.Filter filter,
+      CacheStats.Audit audit,
       List<CacheStats.HotKey> hotKeys) {
     return new CacheStats(
         localHits.sum(),
@@ -54,6 +55,7 @@ final class Counters {
         localEntries,
         writes,
         filter,
+        audit,
         hotKeys);
   }
 }

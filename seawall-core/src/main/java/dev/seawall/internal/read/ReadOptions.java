@@ -21,4 +21,5 @@ public record ReadOptions<K, V>(
     @Nullable KeyScan<K> knownKeys,
     Duration rebuildInterval,
     @Nullable Function<? super K, ? extends @Nullable V> fallback,
+    double auditsPerSecond,
     int hotKeys) {}

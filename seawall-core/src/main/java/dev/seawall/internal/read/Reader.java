@@ -3,9 +3,7 @@ package dev.seawall.internal.read;
 import dev.seawall.Answer;
 import dev.seawall.Answer.Freshness;
 import dev.seawall.CacheStats;
-import dev.seawall.LoadException;
 import dev.seawall.Loader;
-import dev.seawall.OverloadedException;
 import dev.seawall.Priority;
 import dev.seawall.WarmUp;
 import dev.seawall.internal.coherence.Snapshot;
@@ -19,14 +17,11 @@ import dev.seawall.internal.stats.HotKeys;
 import dev.seawall.spi.AsyncLoader;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
-import java.util.function.Function;
+import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -37,8 +32,6 @@ import org.jspecify.annotations.Nullable;
  * Call}, which the {@link Dispatcher} takes on to a flight, Redis, the guard and the loader.
  */
 public final class Reader<K, V> {
-  private static final int MAX_ASYNC_READS = 100_000;
-
   /** A larger {@code getAll} goes in parts, so that it holds few leases and little memory. */
   private static final int MIN_WINDOW = 500;
 
@@ -55,9 +48,16 @@ public final class Reader<K, V> {
   private final Counters counters = new Counters();
   private final HotKeys<K> hotKeys;
   private final Dispatcher<K, V> dispatcher;
+  private final Calls<K, V> calls;
+  private final @Nullable Auditor<K, V> auditor;
   private final Entry<V> ruledOut = new Entry<>(null, new Tenure(new ReadLease(0)), 0, 0, 0, 0);
 
-  public Reader(Parts<K, V> parts, ReadLease wholeLease, Scope.Finder<K, V> transactions) {
+  /** {@code repair} invalidates a key that the auditor has found to be wrong. */
+  public Reader(
+      Parts<K, V> parts,
+      ReadLease wholeLease,
+      Scope.Finder<K, V> transactions,
+      Consumer<Key<K>> repair) {
     this.transactions = transactions;
     this.parts = parts;
     this.wholeLease = wholeLease;
@@ -68,10 +68,16 @@ public final class Reader<K, V> {
     clock = engine.clock;
     validKeys = parts.options().validKeys();
     dispatcher = new Dispatcher<>(parts, counters);
+    calls = new Calls<>(parts, dispatcher, transactions);
+    auditor = parts.options().auditsPerSecond() == 0 ? null : new Auditor<>(parts, calls, repair);
     knownKeys =
         parts.options().knownKeys() == null
             ? null
-            : new KnownKeys<>(parts, parts.options().knownKeys(), wholeLease, this::exists);
+            : new KnownKeys<>(
+                parts,
+                parts.options().knownKeys(),
+                wholeLease,
+                key -> calls.loadAlone(key) != null);
     hotKeys =
         new HotKeys<>(
             parts.options().hotKeys(),
@@ -101,6 +107,9 @@ public final class Reader<K, V> {
     if (entry == null
         || (entry.isDue(now) && mayRefresh && refreshedHere(key, entry, loader, now))) {
       counters.slowReads.increment();
+      if (auditor != null) {
+        auditor.fetched(key);
+      }
       return null;
     }
     counters.localHits.increment();
@@ -115,7 +124,7 @@ public final class Reader<K, V> {
     }
     Call<K, V> refresh = dispatcher.fetcher.refresh(keys.encode(key), entry, loader, now);
     if (refresh != null) {
-      await(refresh);
+      calls.await(refresh);
     }
     return refresh != null;
   }
@@ -126,27 +135,15 @@ public final class Reader<K, V> {
     Entry<V> entry = nearby(key, loader, true);
     return entry != null
         ? values.handOut(entry.value())
-        : read(Call.Kind.SINGLE, key, priority, loader).value();
+        : calls.read(calls.call(Call.Kind.SINGLE, priority, loader), key).value();
   }
 
   public Answer<V> getAnswer(K given, Priority priority) {
     K key = keys.normalize(given);
     Entry<V> entry = nearby(key, null, true);
-    return entry != null ? fresh(entry) : read(Call.Kind.SINGLE, key, priority, null).toAnswer();
-  }
-
-  private Want<K, V> read(
-      Call.Kind kind, K key, Priority priority, @Nullable Loader<? super K, ? extends V> loader) {
-    Call<K, V> call = call(kind, priority, loader);
-    Want<K, V> want = new Want<>(call, keys.encode(key));
-    start(call, List.of(want));
-    await(call);
-    return want;
-  }
-
-  private Call<K, V> call(
-      Call.Kind kind, Priority priority, @Nullable Loader<? super K, ? extends V> loader) {
-    return new Call<>(engine, kind, priority, loader, engine.chain.get(), transactions.current());
+    return entry != null
+        ? fresh(entry)
+        : calls.read(calls.call(Call.Kind.SINGLE, priority, null), key).toAnswer();
   }
 
   public Map<K, V> getAll(Iterable<? extends K> given) {
@@ -157,24 +154,24 @@ public final class Reader<K, V> {
     // A null holds a key's place in the order until it is answered.
     Map<K, @Nullable V> found = new LinkedHashMap<>();
     List<K> missing = new ArrayList<>();
+    List<K> normalized = new ArrayList<>();
     for (K key : given) {
-      K normalized = keys.normalize(key);
+      K normal = keys.normalize(key);
       if (!found.containsKey(key)) {
-        Entry<V> entry = nearby(normalized, null, true);
+        Entry<V> entry = nearby(normal, null, true);
         found.put(key, entry == null ? null : values.handOut(entry.value()));
         if (entry == null) {
           missing.add(key);
+          normalized.add(normal);
         }
       }
     }
     int window = Math.max(MIN_WINDOW, parts.options().maxBatch());
     for (int from = 0; from < missing.size(); from += window) {
       List<K> some = missing.subList(from, Math.min(from + window, missing.size()));
-      Call<K, V> call = call(kind, priority, null);
-      List<Want<K, V>> wants = new ArrayList<>(some.size());
-      some.forEach(key -> wants.add(new Want<>(call, keys.of(key))));
-      start(call, wants);
-      await(call);
+      List<Want<K, V>> wants =
+          calls.readAll(
+              calls.call(kind, priority, null), normalized.subList(from, from + some.size()));
       for (int i = 0; i < some.size(); i++) {
         found.put(some.get(i), wants.get(i).value());
       }
@@ -187,7 +184,7 @@ public final class Reader<K, V> {
   public @Nullable Answer<V> peek(K given) {
     K key = keys.normalize(given);
     Entry<V> entry = nearby(key, null, false);
-    return entry != null ? fresh(entry) : peeked(read(Call.Kind.PEEK, key, Priority.NORMAL, null));
+    return entry != null ? fresh(entry) : peeked(calls.peek(key));
   }
 
   public CompletableFuture<@Nullable Answer<V>> peekAsync(K given) {
@@ -195,7 +192,7 @@ public final class Reader<K, V> {
     Entry<V> entry = nearby(key, null, false);
     return entry != null
         ? CompletableFuture.completedFuture(fresh(entry))
-        : readAsync(call(Call.Kind.PEEK, Priority.NORMAL, null), key, this::peeked);
+        : calls.readAsync(calls.call(Call.Kind.PEEK, Priority.NORMAL, null), key, this::peeked);
   }
 
   private Answer<V> fresh(Entry<V> entry) {
@@ -215,100 +212,13 @@ public final class Reader<K, V> {
     }
     Priority priority = parts.options().priority();
     if (loader == null) {
-      return readAsync(call(Call.Kind.DETACHED, priority, null), key, Want::value);
+      return calls.readAsync(calls.call(Call.Kind.DETACHED, priority, null), key, Want::value);
     }
     // Its work goes on elsewhere, so it can use neither an outer load's permit nor a transaction.
     Call.Kind kind = engine.chain.get() == null ? Call.Kind.DETACHED : Call.Kind.UPKEEP;
     Scope<K, V> writing = transactions.callerWrote(key) ? transactions.current() : null;
-    return readAsync(new Call<>(engine, kind, priority, loader, null, writing), key, Want::value);
-  }
-
-  // The callback passes on both outcomes.
-  @SuppressWarnings("FutureReturnValueIgnored")
-  private <R extends @Nullable Object> CompletableFuture<R> readAsync(
-      Call<K, V> call, K key, Function<Want<K, V>, @Nullable R> answer) {
-    Want<K, V> want = new Want<>(call, keys.encode(key));
-    if (engine.asyncReads.incrementAndGet() > MAX_ASYNC_READS) {
-      call.fail(
-          new OverloadedException(
-              "Cache '%s': %d asynchronous reads are under way on this node already"
-                  .formatted(parts.options().name(), MAX_ASYNC_READS)));
-    } else {
-      start(call, List.of(want));
-    }
-    // The permit or the connection that it uses is the caller's only until this returns.
-    boolean here = call.holdsUpOthers() && call.loader == null;
-    if (here) {
-      serve(call);
-    }
-    CompletableFuture<R> result = new CompletableFuture<>();
-    call.done.whenCompleteAsync(
-        (done, failure) -> {
-          engine.asyncReads.decrementAndGet();
-          if (failure == null) {
-            result.complete(answer.apply(want));
-          } else if (failure instanceof Call.Failure failed) {
-            result.completeExceptionally(failed.reason);
-          }
-        },
-        call.isOver() ? Runnable::run : engine.callbacks);
-    result.whenComplete((value, gaveUp) -> call.done.cancel(false));
-    if (!here) {
-      call.handOver();
-    }
-    return result;
-  }
-
-  private void start(Call<K, V> call, List<Want<K, V>> wants) {
-    call.run(
-        () -> {
-          if (call.outer != null) {
-            refuseCycle(call.outer, wants);
-          }
-          dispatcher.dispatch(call, wants);
-        });
-  }
-
-  private void refuseCycle(Chain outer, List<Want<K, V>> wants) {
-    Set<K> wanted = new HashSet<>();
-    wants.forEach(want -> wanted.add(want.key.value()));
-    if (outer.isRepeatedBy(local, wanted)) {
-      throw new IllegalStateException(
-          "Cache '%s' has a cycle: a loader reads the key that it is loading, directly or through other loaders"
-              .formatted(parts.options().name()));
-    }
-  }
-
-  private void serve(Call<K, V> call) {
-    if (!call.serve(call::isOver)) {
-      String message = "Cache '" + parts.options().name() + "': the caller was interrupted";
-      call.fail(new LoadException(message, new InterruptedException()));
-    }
-    call.handOver();
-  }
-
-  // The wrapper only carried the reason.
-  @SuppressWarnings("UnusedException")
-  private void await(Call<K, V> call) {
-    serve(call);
-    try {
-      call.done.join();
-    } catch (CompletionException e) {
-      Throwable reason = e.getCause() instanceof Call.Failure failed ? failed.reason : e;
-      if (reason instanceof Error error) {
-        throw error;
-      }
-      throw (RuntimeException) reason;
-    }
-  }
-
-  /** Asks the database itself, at low priority. Blocks. */
-  private boolean exists(K key) {
-    Call<K, V> call = Call.upkeep(engine, null);
-    Want<K, V> want = new Want<>(call, keys.encode(key));
-    call.run(() -> dispatcher.loadAlone(want));
-    await(call);
-    return want.value() != null;
+    return calls.readAsync(
+        new Call<>(engine, kind, priority, loader, null, writing), key, Want::value);
   }
 
   public WarmUp warmUp(Iterable<? extends K> given) {
@@ -328,12 +238,18 @@ public final class Reader<K, V> {
       knownKeys.add(key);
     }
     local.drop(key);
+    if (auditor != null) {
+      auditor.changed(key);
+    }
   }
 
   /** Changes may have gone unseen. */
   public void lostTrack() {
     if (knownKeys != null) {
       knownKeys.discard();
+    }
+    if (auditor != null) {
+      auditor.lostTrack();
     }
     local.sweepSoon(engine.loaders);
   }
@@ -348,6 +264,9 @@ public final class Reader<K, V> {
     if (knownKeys != null) {
       knownKeys.tick(now);
     }
+    if (auditor != null) {
+      auditor.tick();
+    }
   }
 
   /** Fails the reads that are still waiting. */
@@ -361,6 +280,7 @@ public final class Reader<K, V> {
         local.size(),
         writes,
         knownKeys == null ? new CacheStats.Filter(false, 0, 0, 0) : knownKeys.stats(),
+        auditor == null ? new CacheStats.Audit(0, 0, List.of()) : auditor.stats(),
         hotKeys.top());
   }
 }

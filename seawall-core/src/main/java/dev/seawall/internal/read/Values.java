@@ -6,6 +6,7 @@ import dev.seawall.internal.codec.UnencodableException;
 import dev.seawall.internal.codec.ValueCodec;
 import dev.seawall.internal.coherence.Step;
 import java.nio.ByteBuffer;
+import java.util.Arrays;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.LongAdder;
 import org.jspecify.annotations.Nullable;
@@ -66,6 +67,13 @@ public final class Values<V> {
           "it takes %d bytes, and maxValueBytes is %d".formatted(encoded.length, maxBytes));
     }
     return new Prepared<>(handOut(loaded), encoded.length > maxBytes ? null : encoded);
+  }
+
+  /** By their state, not by {@code equals}, which a value may lack or may base on its id alone. */
+  boolean same(@Nullable V one, @Nullable V other) {
+    return (one == null || other == null)
+        ? (one == null && other == null)
+        : Arrays.equals(codec.encode(one), codec.encode(other));
   }
 
   private void notCached(AtomicBoolean warned, String reason) {

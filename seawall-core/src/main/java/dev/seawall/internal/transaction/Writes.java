@@ -10,6 +10,7 @@ import dev.seawall.internal.read.Reader;
 import dev.seawall.internal.read.Scope;
 import dev.seawall.internal.read.Values.Prepared;
 import dev.seawall.internal.write.Mark;
+import dev.seawall.internal.write.Waits;
 import dev.seawall.internal.write.Writer;
 import dev.seawall.spi.OpenWrite;
 import java.util.ArrayList;
@@ -38,7 +39,9 @@ public final class Writes<K, V> implements Scope.Finder<K, V> {
     this.parts = parts;
     this.writer = writer;
     this.transactions = transactions;
-    reader = new Reader<>(parts, wholeLease, this);
+    reader =
+        new Reader<>(
+            parts, wholeLease, this, key -> Waits.join(writer.invalidate(List.of(key.bytes()), 0)));
   }
 
   /** The read path that knows of these writes. */

@@ -1,0 +1,168 @@
+package dev.seawall.internal.read;
+
+import static java.lang.System.Logger.Level.WARNING;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import dev.seawall.CacheStats;
+import dev.seawall.internal.local.Key;
+import java.util.ArrayDeque;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedDeque;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Compares cached values with the database, to find writes that nobody announced.
+ *
+ * <p>A difference only makes a key a suspect, since its invalidation may be on the way. It is a
+ * mismatch if, after a grace time, no change to the key has been seen and both sides are as they
+ * were. One round runs at a time, and only that touches the unguarded fields.
+ */
+final class Auditor<K, V> {
+  /** Longer than a write takes to be announced, even through the outbox or the change feed. */
+  private static final long GRACE = SECONDS.toNanos(5);
+
+  private static final int KEYS_KEPT = 20;
+
+  private record Suspect<K, V>(K key, @Nullable V cached, @Nullable V stored, long judgeAt) {}
+
+  private final Parts<K, V> parts;
+  private final Calls<K, V> calls;
+  private final Consumer<Key<K>> repair;
+  private final long interval;
+
+  /** The keys under examination, until one changes. */
+  private final Map<K, Boolean> unchanged = new ConcurrentHashMap<>();
+
+  /** Bounded by the rate of checks and the grace time. */
+  private final Deque<Suspect<K, V>> suspects = new ArrayDeque<>();
+
+  private final Deque<String> found = new ConcurrentLinkedDeque<>();
+  private final LongAdder checks = new LongAdder();
+  private final LongAdder mismatches = new LongAdder();
+
+  private Iterator<K> localKeys = Collections.emptyIterator();
+  private boolean localTurn;
+  private long nextAt;
+  private volatile @Nullable K lastFetched;
+  private volatile boolean running;
+
+  Auditor(Parts<K, V> parts, Calls<K, V> calls, Consumer<Key<K>> repair) {
+    this.parts = parts;
+    this.calls = calls;
+    this.repair = repair;
+    interval = (long) (1e9 / parts.options().auditsPerSecond());
+    nextAt = parts.now();
+  }
+
+  /** A key that was not in the local tier, and which a walk over that may therefore never meet. */
+  void fetched(K key) {
+    if (lastFetched == null) {
+      lastFetched = key;
+    }
+  }
+
+  void changed(K key) {
+    unchanged.remove(key);
+  }
+
+  void lostTrack() {
+    unchanged.clear();
+  }
+
+  void tick() {
+    if (!running) {
+      running = true;
+      parts.engine().loaders.execute(this::round);
+    }
+  }
+
+  private void round() {
+    try {
+      long now = parts.now();
+      while (!suspects.isEmpty() && now - suspects.element().judgeAt() >= 0) {
+        judge(suspects.remove());
+      }
+      // Checks that a slow database has held up are not made up for.
+      nextAt = now - nextAt > SECONDS.toNanos(1) ? now : nextAt;
+      for (; now - nextAt >= 0 && parts.gates().forLoad(false).hasRoom(); nextAt += interval) {
+        K key = nextKey();
+        if (key != null && unchanged.putIfAbsent(key, true) == null) {
+          check(key);
+        }
+      }
+    } catch (RuntimeException refusedOrFailed) {
+      // It is counted like any load. Whatever was under examination comes round again.
+      unchanged.clear();
+      nextAt = parts.now() + interval;
+    } finally {
+      running = false;
+    }
+  }
+
+  private @Nullable K nextKey() {
+    if (!localKeys.hasNext()) {
+      localKeys = parts.local().keys();
+    }
+    K fetched = lastFetched;
+    localTurn = !localTurn;
+    if ((localTurn || fetched == null) && localKeys.hasNext()) {
+      return localKeys.next();
+    }
+    lastFetched = null;
+    return fetched == null ? null : parts.keys().encode(fetched).value();
+  }
+
+  private void check(K key) {
+    Want<K, V> cached = calls.peek(key);
+    if (cached.isAnswered()) {
+      V stored = calls.loadAlone(key);
+      checks.increment();
+      if (!parts.values().same(cached.value(), stored)) {
+        suspects.add(new Suspect<>(key, cached.value(), stored, parts.now() + GRACE));
+        return;
+      }
+    }
+    unchanged.remove(key);
+  }
+
+  private void judge(Suspect<K, V> suspect) {
+    K key = suspect.key();
+    Values<V> values = parts.values();
+    // A loader that never gives the same value twice, as with a timestamp, proves nothing.
+    if (unchanged.containsKey(key) && values.same(suspect.stored(), calls.loadAlone(key))) {
+      Want<K, V> cached = calls.peek(key);
+      if (cached.isAnswered()
+          && values.same(suspect.cached(), cached.value())
+          && unchanged.containsKey(key)) {
+        report(cached.key);
+      }
+    }
+    unchanged.remove(key);
+  }
+
+  private void report(Key<K> key) {
+    repair.accept(key);
+    String text = new String(key.bytes(), UTF_8);
+    found.addFirst(text);
+    if (found.size() > KEYS_KEPT) {
+      found.removeLast();
+    }
+    mismatches.increment();
+    Engine.LOG.log(
+        WARNING,
+        "Cache '%s' held a value for key '%s' that differs from the database, and has invalidated it. Some write to this key is not announced."
+            .formatted(parts.options().name(), text.replaceAll("[\\p{Cc}\\p{Zl}\\p{Zp}]", "?")));
+  }
+
+  CacheStats.Audit stats() {
+    return new CacheStats.Audit(checks.sum(), mismatches.sum(), List.copyOf(found));
+  }
+}
