@@ -30,6 +30,13 @@ public final class RedisServer implements RedisDeployment {
     SENTINEL
   }
 
+  /**
+   * An option that puts a {@link #proxy} in front of the server. The server announces the proxy's
+   * port as its own, so clients that discover it, replicas and sentinels all pass through. The
+   * Cluster bus and {@link #call} do not.
+   */
+  public static final String BEHIND_PROXY = "--behind-proxy";
+
   private static final String ADMIN = "testkit";
   private static final Pattern READY =
       Pattern.compile("Ready to accept connections|\\+monitor master");
@@ -38,6 +45,7 @@ public final class RedisServer implements RedisDeployment {
   private final Mode mode;
   private int plainPort;
   private int secondPort;
+  private @Nullable FaultProxy proxy;
   private volatile ChildProcess process;
   private volatile boolean frozen;
 
@@ -46,7 +54,7 @@ public final class RedisServer implements RedisDeployment {
     try {
       process = workspace.startServer(() -> configure(options), READY);
     } catch (RuntimeException e) {
-      workspace.close();
+      close();
       throw e;
     }
   }
@@ -107,6 +115,12 @@ public final class RedisServer implements RedisDeployment {
           "Give options as on the command line, as in \"--maxmemory\", \"1mb\"");
     }
     for (String option : options) {
+      if (option.equals(BEHIND_PROXY)) {
+        closeProxy();
+        proxy = FaultProxy.to(plainPort);
+        config.append("\nreplica-announce-port " + port() + "\ncluster-announce-port " + port());
+        continue;
+      }
       config.append(
           option.startsWith("--")
               ? "\n" + option.substring(2)
@@ -131,7 +145,21 @@ public final class RedisServer implements RedisDeployment {
 
   /** Returns the port for clients. */
   public int port() {
+    if (proxy != null) {
+      return proxy.port();
+    }
     return mode == Mode.TLS ? secondPort : plainPort;
+  }
+
+  /** Returns the proxy of a server that was started with {@link #BEHIND_PROXY}. */
+  public FaultProxy proxy() {
+    return requireNonNull(proxy, "Start the server with RedisServer.BEHIND_PROXY");
+  }
+
+  private void closeProxy() {
+    if (proxy != null) {
+      proxy.close();
+    }
   }
 
   int busPort() {
@@ -294,6 +322,7 @@ public final class RedisServer implements RedisDeployment {
 
   @Override
   public void close() {
+    closeProxy();
     workspace.close();
   }
 
