@@ -153,6 +153,8 @@ final class SoloTier implements SharedTier {
   public CompletableFuture<List<byte[]>> markedKeys() {
     lock.lock();
     try {
+      long now = clock.getAsLong();
+      marks.values().removeIf(held -> !anyLive(held, now));
       return CompletableFuture.completedFuture(
           marks.keySet().stream().filter(key -> key != null).map(ByteBuffer::array).toList());
     } finally {

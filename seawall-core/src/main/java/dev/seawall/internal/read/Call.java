@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 /** One caller's read of one or more keys. Its state is touched by its own steps only. */
 final class Call<K, V> extends Mailbox {
   /** Of the keys of one call, without a bulk loader. */
-  private static final int PARALLEL_LOADS = 4;
+  static final int PARALLEL_LOADS = 4;
 
   /** Who is reading. */
   enum Kind {
@@ -39,6 +39,9 @@ final class Call<K, V> extends Mailbox {
 
   /** Completes when every key is answered. Failing it, from any thread, abandons the call. */
   final CompletableFuture<@Nullable Void> done = new CompletableFuture<>();
+
+  /** Set once the guard has refused one of its loads. */
+  volatile @Nullable Throwable refusal;
 
   private int unanswered;
   private int loading;

@@ -35,11 +35,11 @@ final class FilterScan<K> {
   }
 
   /** Null if it could not be completed. */
-  @Nullable BloomFilter run(KeyScan<K> scan) {
+  @Nullable BloomFilter run(KeyScan<K> scan, Priority priority) {
     Permit permit;
     try {
       parts.shared().markedKeys().join().forEach(this::addMarked);
-      permit = parts.engine().gate.request(Priority.LOW).permit().join();
+      permit = parts.engine().gate.request(priority).permit().join();
     } catch (CompletionException redisOutOrGuardFull) {
       return null;
     }

@@ -5,6 +5,7 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 
 import dev.seawall.CacheStats;
 import dev.seawall.KeyScan;
+import dev.seawall.Priority;
 import dev.seawall.internal.filter.BloomFilter;
 import dev.seawall.internal.local.ReadLease;
 import java.util.concurrent.ThreadLocalRandom;
@@ -116,8 +117,10 @@ final class KnownKeys<K> {
 
   private void build(BloomFilter.Builder builder, long startedAt) {
     BloomFilter built = null;
+    // With no filter, the very flood that it would stop keeps the guard full.
+    Priority priority = isReady() ? Priority.LOW : Priority.CRITICAL;
     try {
-      built = new FilterScan<>(parts, builder, () -> isBuilding(builder)).run(scan);
+      built = new FilterScan<>(parts, builder, () -> isBuilding(builder)).run(scan, priority);
     } finally {
       finish(builder, built, startedAt);
     }

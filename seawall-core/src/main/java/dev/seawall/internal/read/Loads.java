@@ -1,10 +1,13 @@
 package dev.seawall.internal.read;
 
+import dev.seawall.Priority;
 import dev.seawall.internal.guard.Gate;
 import dev.seawall.internal.guard.Ticket;
 import dev.seawall.spi.AsyncLoader;
 import java.util.List;
 import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Takes loads through the guard, and decides on which thread and in whose company each runs. */
@@ -39,13 +42,37 @@ final class Loads<K, V> {
       } else if (call.kind == Call.Kind.SINGLE || call.loader != null) {
         admit(batch, call.loader instanceof AsyncLoader<?, ?> ? parts.engine().loaders : call);
       } else {
-        call.inTurn(
-            () -> {
-              batch.get(0).whenSettled(outcome -> call.execute(call::turnEnded));
-              admit(batch, call.transaction == null ? parts.engine().loaders : call);
-            });
+        admitInTurn(call, batch, call.transaction == null ? parts.engine().loaders : call);
       }
     }
+  }
+
+  /**
+   * A batch skips its turn when a more urgent reader joins it. After one refusal the rest are
+   * refused at once, or the call would wait the guard's maxWait over and over.
+   */
+  private void admitInTurn(Call<K, V> call, List<Load<K, V>> batch, Executor thread) {
+    AtomicBoolean asked = new AtomicBoolean();
+    Consumer<Priority> skipTurn =
+        priority -> {
+          if (priority.compareTo(call.priority) > 0 && !asked.getAndSet(true)) {
+            admit(batch, thread);
+          }
+        };
+    batch.get(0).onRaise(skipTurn);
+    call.inTurn(
+        () -> {
+          batch.get(0).whenSettled(outcome -> call.execute(call::turnEnded));
+          if (asked.getAndSet(true)) {
+            return;
+          }
+          Throwable refusal = call.refusal;
+          if (refusal == null) {
+            admit(batch, thread);
+          } else {
+            queries.refuse(batch, refusal);
+          }
+        });
   }
 
   private void admit(List<Load<K, V>> batch, Executor thread) {
@@ -65,6 +92,7 @@ final class Loads<K, V> {
               if (refusal == null) {
                 thread.execute(() -> queries.run(batch, permit));
               } else {
+                first.call.refusal = refusal;
                 queries.refuse(batch, refusal);
               }
             });

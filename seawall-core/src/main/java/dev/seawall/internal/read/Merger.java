@@ -25,6 +25,9 @@ final class Merger<K, V> {
   private static final int MAX_QUERIES = 2;
   private static final long SLOW = MILLISECONDS.toNanos(100);
 
+  /** A tick and a little, so that a refusal comes by the deadline and not at the tick after it. */
+  private static final long SLACK = MILLISECONDS.toNanos(70);
+
   private record Waiting<K, V>(Load<K, V> load, long since) {}
 
   /** A query, from the moment that its permit is asked for. */
@@ -46,7 +49,7 @@ final class Merger<K, V> {
   Merger(Parts<K, V> parts, Queries<K, V> queries) {
     this.parts = parts;
     this.queries = queries;
-    maxWaitNanos = Math.max(parts.engine().limits.maxWait().toNanos(), 3 * SLOW);
+    maxWaitNanos = Math.max(parts.engine().limits.maxWait().toNanos() - SLACK, 3 * SLOW);
   }
 
   void add(List<Load<K, V>> loads) {
@@ -69,7 +72,9 @@ final class Merger<K, V> {
     lock.lock();
     try {
       change.run();
-      if (open == null && !waiting.isEmpty() && brisk.size() < MAX_QUERIES) {
+      // A full batch has nothing to gain by waiting, so only the guard holds it back.
+      boolean full = waiting.size() >= parts.options().maxBatch();
+      if (open == null && !waiting.isEmpty() && (full || brisk.size() < MAX_QUERIES)) {
         batch = new Batch();
         open = batch;
       }
@@ -82,7 +87,8 @@ final class Merger<K, V> {
   }
 
   private void request(Batch batch) {
-    Ticket ticket = parts.gates().forLoad(false).request(highestPriority());
+    Priority asked = highestPriority();
+    Ticket ticket = parts.gates().forLoad(false).request(asked);
     batch.ticket = ticket;
     if (!ticket.permit().isDone()) {
       // A load that came in between found no ticket to raise.
@@ -95,7 +101,7 @@ final class Merger<K, V> {
               if (refusal == null) {
                 parts.engine().loaders.execute(() -> run(batch, permit));
               } else {
-                refuse(refusal);
+                refuse(asked, refusal);
               }
             });
   }
@@ -127,9 +133,15 @@ final class Merger<K, V> {
     }
   }
 
-  private void refuse(Throwable refusal) {
+  /** A more urgent load came late, and has not had its wait: it asks again. */
+  private void refuse(Priority asked, Throwable refusal) {
     List<Load<K, V>> loads = new ArrayList<>();
-    change(() -> take(loads, Integer.MAX_VALUE));
+    change(
+        () -> {
+          open = null;
+          waiting.removeIf(
+              one -> one.load().priority().compareTo(asked) <= 0 && loads.add(one.load()));
+        });
     queries.refuse(loads, refusal);
   }
 

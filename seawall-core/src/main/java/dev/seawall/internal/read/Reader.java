@@ -166,7 +166,9 @@ public final class Reader<K, V> {
         }
       }
     }
-    int window = Math.max(MIN_WINDOW, parts.options().maxBatch());
+    // At most a few queries' worth, or the last keys would use up their maxWait behind the first.
+    int batch = parts.options().maxBatch();
+    int window = Math.max(batch, Math.min(MIN_WINDOW, Call.PARALLEL_LOADS * batch));
     for (int from = 0; from < missing.size(); from += window) {
       List<K> some = missing.subList(from, Math.min(from + window, missing.size()));
       List<Want<K, V>> wants =

@@ -45,10 +45,13 @@ final class Warmer<K> implements WarmUp {
   }
 
   private boolean run(Iterable<? extends K> keys) {
+    // Every key of a batch holds a load lease, for which readers on other nodes wait.
+    int size =
+        parts.options().bulkLoader() == null ? Call.PARALLEL_LOADS : parts.options().maxBatch();
     try {
       for (Iterator<? extends K> rest = keys.iterator(); rest.hasNext() && !completion.isDone(); ) {
         List<K> batch = new ArrayList<>();
-        while (rest.hasNext() && batch.size() < parts.options().maxBatch()) {
+        while (rest.hasNext() && batch.size() < size) {
           batch.add(rest.next());
         }
         readWhenPossible(batch);
