@@ -161,10 +161,11 @@ class MergedLoadsTest {
 
   @Test
   void criticalMissIsNotRefusedWithABatchThatItHasOnlyJustJoined() throws Exception {
-    Cache<Long, String> cache = merging(onePermit()).build(rows::find);
+    Guard.Builder guard = Guard.builder().maxConcurrentLoads(1).maxWait(ofMillis(200));
+    Cache<Long, String> cache = merging(clock.node(fleet, guard)).build(rows::find);
     Pause first = hold(cache, 1);
     var normal = misses(cache, ids(21, 21), NORMAL);
-    clock.advance(ofMillis(970));
+    clock.advance(ofMillis(180));
     var critical = misses(cache, ids(31, 31), CRITICAL);
 
     clock.advance(ofMillis(20));
@@ -172,6 +173,21 @@ class MergedLoadsTest {
     first.resume();
 
     assertAnswered(critical, 31);
+  }
+
+  @Test
+  void missThatFindsNoPlaceInABatchIsRefusedByItsDeadline() throws Exception {
+    Cache<Long, String> cache = merging(onePermit()).maxBatch(2).build(rows::find);
+    Pause first = hold(cache, 1);
+    var reads = misses(cache, ids(21, 23), NORMAL);
+    Pause second = fleet.own(rows.pauseNextQuery());
+    clock.advance(ofMillis(500));
+    first.resume();
+    second.awaitReached();
+
+    clock.advance(ofMillis(450));
+
+    assertThat(outcome(reads.get(2))).isInstanceOf(OverloadedException.class);
   }
 
   @Test
