@@ -123,6 +123,9 @@ final class Partition implements Route.Listener {
               sync = Sync.IDLE;
               if (failure == null) {
                 synced(reply, sentAt);
+              } else {
+                // A refusal has to fail the start before that stops waiting.
+                node.review();
               }
               if (again) {
                 sync();

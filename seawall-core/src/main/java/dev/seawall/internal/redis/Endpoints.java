@@ -2,6 +2,7 @@ package dev.seawall.internal.redis;
 
 import io.lettuce.core.RedisURI;
 import io.lettuce.core.internal.HostAndPort;
+import io.netty.util.NetUtil;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.util.ArrayList;
@@ -52,7 +53,7 @@ public final class Endpoints {
     }
     try {
       Endpoints endpoints = new Endpoints(RedisURI.create(parsed));
-      if (endpoints.seeds.stream().anyMatch(s -> !s.getHostText().matches("[\\w.-]+|.*:.*:.*"))) {
+      if (endpoints.seeds.stream().anyMatch(s -> !isHost(s.getHostText()))) {
         throw new IllegalArgumentException();
       }
       return endpoints;
@@ -62,6 +63,11 @@ public final class Endpoints {
               ? "a host, port or option is not valid, or the #name of the primary is missing"
               : "a host, port or option is not valid");
     }
+  }
+
+  /** In {@code host:port:password} all three would pass for an IPv6 address, and be logged. */
+  private static boolean isHost(String text) {
+    return text.matches("[\\w.-]+") || NetUtil.isValidIpV6Address(text);
   }
 
   private static IllegalArgumentException malformed(String reason) {

@@ -2,7 +2,8 @@
 -- Finds the ACL grants that the connected user lacks.
 --
 -- ARGV     1 a key of the namespace, 2 a channel of it, 3 '1' on Cluster
--- Reply    the missing commands; or the key or the channel, where every command on it is denied
+-- Reply    the denied commands; and the key or the channel too, where every command on it is
+--          denied, since either may be the cause
 
 local key, channel = ARGV[1], ARGV[2]
 local missing = {}
@@ -12,7 +13,7 @@ local function check(name, calls)
   for _, call in ipairs(calls) do
     if not redis.acl_check_cmd(unpack(call)) then denied[#denied + 1] = '+' .. call[1] end
   end
-  if name and #denied == #calls then denied = {name} end
+  if name and #denied == #calls then table.insert(denied, 1, name) end
   for _, grant in ipairs(denied) do missing[#missing + 1] = grant end
 end
 
