@@ -1,0 +1,79 @@
+package dev.seawall;
+
+import static dev.seawall.Confirmation.CONFIRMED;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.seawall.Rows.Pause;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.Future;
+import org.junit.jupiter.api.Test;
+
+/** The contract, with what only a shared tier can show. */
+abstract class RedisContract extends CacheContract {
+  /** The milliseconds that each of this test's entries has left in Redis. */
+  private List<Long> timesToLive() {
+    return redis().primaries().stream()
+        .flatMap(
+            server ->
+                server.list("KEYS", prefix() + "*:rows:*").stream()
+                    .map(key -> (Long) server.call("PTTL", key)))
+        .toList();
+  }
+
+  @Test
+  void jitterShortensTheTtlByUpToATenth() throws Exception {
+    Duration ttl = Duration.ofHours(100);
+    start(cache -> cache.ttl(ttl));
+
+    a.getAll(insertMany("v1"));
+
+    assertThat(timesToLive())
+        .map(Duration::ofMillis)
+        .hasSize(200)
+        .allSatisfy(left -> assertThat(left).isBetween(Duration.ofHours(90).minusMinutes(1), ttl))
+        .anyMatch(left -> left.toHours() < 92)
+        .anyMatch(left -> left.toHours() >= 98);
+  }
+
+  @Test
+  void aLocalHitNeverOutlivesTheEntryInRedis() throws Exception {
+    start(cache -> cache.ttl(Duration.ofMillis(1500)).earlyRefresh(false));
+    rows.put(1, "v1");
+    a.get(1L);
+    outlast(Duration.ofMillis(600));
+    cached(1, "v1", b);
+    rows.put(1, "unannounced");
+
+    soon().until(() -> timesToLive().isEmpty());
+
+    assertBothRead(1, "unannounced");
+  }
+
+  @Test
+  void aNodeThatHasClosedDelaysNoWriteAndLeavesTheCacheWarm() throws Exception {
+    start();
+    a.getAll(insertMany("v1"));
+
+    nodeA.close();
+
+    assertThat(b.getAll(ids(200))).hasSize(200);
+    assertThat(b.stats().redisHits()).isEqualTo(200);
+    assertThat(result(fleet.start(b::clear))).isEqualTo(CONFIRMED);
+  }
+
+  @Test
+  void aNodeThatClosesDuringALoadHandsItsKeyOver() throws Exception {
+    start();
+    rows.put(1, "v1");
+    Pause load = pauseNextQuery();
+    Future<String> abandoned = a.getAsync(1L);
+    load.awaitReached();
+
+    nodeA.close();
+
+    assertThat(result(b.getAsync(1L))).isEqualTo("v1");
+    assertThatThrownBy(() -> result(abandoned)).hasMessageContaining("closed");
+  }
+}
