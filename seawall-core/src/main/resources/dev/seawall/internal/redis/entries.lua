@@ -45,7 +45,11 @@ local function nextArg()
 end
 
 local function store(key, entry, ...)
-  if redis.pcall('SET', key, entry, ...).err then return false end
+  local result = redis.pcall('SET', key, entry, ...)
+  if result.err then
+    if result.err:find('OOM', 1, true) then return false end
+    error(result)
+  end
   written[key] = entry
   return true
 end
