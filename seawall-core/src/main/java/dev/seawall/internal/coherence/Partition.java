@@ -113,13 +113,15 @@ final class Partition implements Route.Listener {
     }
     sync = Sync.RUNNING;
     long sentAt = System.nanoTime();
+    long sentIn = term;
     run(Script.SYNC, List.of(), List.of(Wire.number(log.position()), Wire.NO))
         .whenComplete(
             (reply, failure) -> {
               if (sync == Sync.STOPPED) {
                 return;
               }
-              boolean again = sync == Sync.OUTDATED;
+              // Only a sync that names the new term checks in to it.
+              boolean again = sync == Sync.OUTDATED || term != sentIn;
               sync = Sync.IDLE;
               if (failure == null) {
                 synced(reply, sentAt);

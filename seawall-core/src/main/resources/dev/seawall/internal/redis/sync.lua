@@ -1,5 +1,5 @@
 -- Renews a node's read lease and gives it the log that it has not applied; or takes it off the
--- roster. A sync is also the node's check-in to a closed term. Runs after state.lua.
+-- roster. A sync that names a closed term is also the node's check-in to it. Runs after state.lua.
 --
 -- ARGV     9 the node's position, 10 '1' to leave
 -- Reply    the state's summary, then the records that end at the head; fewer than the node
@@ -20,8 +20,11 @@ set('n' .. node, now + lease)
 set('latest', now + lease)
 
 if s.opens ~= 0 then
-  set('awaited', without(s.awaited, node))
-  if now >= s.opens and (s.cold == 1 or s.awaited == '' or now >= s.began + CHECK_IN_TIME) then
+  -- A sync from before the term may run late, and says nothing of what its node has done since.
+  local current = knownTerm == s.term
+  if current then set('awaited', without(s.awaited, node)) end
+  local complete = s.cold == 1 or s.awaited == '' or now >= s.began + CHECK_IN_TIME
+  if current and complete and now >= s.opens then
     if s.awaited ~= '' then newEpoch() end
     while s.awaited ~= '' do unlist(s.awaited:sub(1, 8)) end
     set('opens', 0)
