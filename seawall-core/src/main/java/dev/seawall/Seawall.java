@@ -194,8 +194,9 @@ public final class Seawall implements AutoCloseable {
     /**
      * Where Redis is: {@code redis://[user:password@]host:port[/database]}, {@code rediss://} for
      * TLS, {@code redis://host1:port,host2:port} for the seeds of a Cluster, or {@code
-     * redis-sentinel://host1:port,host2:port#primary}. By default there is none, which is only
-     * right for an application that runs as one process.
+     * redis-sentinel://host1:port,host2:port#primary}. Sentinels with a login of their own take
+     * {@code ?sentinelUsername=...&sentinelPassword=...} before the {@code #}. By default there is
+     * none, which is only right for an application that runs as one process.
      */
     public Builder redis(String uri) {
       endpoints = Endpoints.parse(present("The Redis URI", uri));

@@ -1,13 +1,20 @@
 package dev.seawall.internal.redis;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.lettuce.core.RedisURI;
+import io.lettuce.core.StaticCredentialsProvider;
 import io.lettuce.core.internal.HostAndPort;
 import io.netty.util.NetUtil;
 import java.net.URI;
 import java.net.URISyntaxException;
+import java.net.URLDecoder;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** What a user's URI says: where to start looking for Redis, and how to log in. Immutable. */
 public final class Endpoints {
@@ -56,6 +63,7 @@ public final class Endpoints {
       if (endpoints.seeds.stream().anyMatch(s -> !isHost(s.getHostText()))) {
         throw new IllegalArgumentException();
       }
+      endpoints.logInToSentinels(parsed);
       return endpoints;
     } catch (RuntimeException e) {
       throw malformed(
@@ -68,6 +76,31 @@ public final class Endpoints {
   /** In {@code host:port:password} all three would pass for an IPv6 address, and be logged. */
   private static boolean isHost(String text) {
     return text.matches("[\\w.-]+") || NetUtil.isValidIpV6Address(text);
+  }
+
+  /**
+   * Lettuce gives a URI's credentials to the data servers alone. The default user's password goes
+   * to the Sentinels too, since one that needs none accepts any; a named user may not exist there.
+   */
+  private void logInToSentinels(URI parsed) {
+    String user = option(parsed, "sentinelUsername");
+    String password = option(parsed, "sentinelPassword");
+    for (RedisURI sentinel : sentinels()) {
+      if (password != null) {
+        sentinel.setCredentialsProvider(
+            new StaticCredentialsProvider(user == null ? "default" : user, password.toCharArray()));
+      } else if (parsed.getRawAuthority().matches("((default)?:.*|[^:]*)@.*")) {
+        sentinel.applyAuthentication(uri);
+      }
+    }
+  }
+
+  private static @Nullable String option(URI parsed, String name) {
+    Matcher option =
+        Pattern.compile("(?:^|&)" + name + "=([^&]*)")
+            .matcher(String.valueOf(parsed.getRawQuery()));
+    // As in the rest of a URI, '+' stands for itself.
+    return option.find() ? URLDecoder.decode(option.group(1).replace("+", "%2B"), UTF_8) : null;
   }
 
   private static IllegalArgumentException malformed(String reason) {

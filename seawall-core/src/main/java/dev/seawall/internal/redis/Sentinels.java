@@ -79,7 +79,13 @@ final class Sentinels {
 
     @Override
     public void down(RedisFault fault) {
-      follower.failed(this, fault);
+      follower.failed(
+          this,
+          fault.misconfigured()
+              ? RedisFault.misconfiguration(
+                  fault.getMessage()
+                      + ". It is a Sentinel, whose own login goes before the '#', as ?sentinelUsername=...&sentinelPassword=...")
+              : fault);
     }
 
     @Override
