@@ -176,6 +176,22 @@ class MergedLoadsTest {
   }
 
   @Test
+  void criticalReadIsNotRefusedWithALoadOfItsKeyThatItHasOnlyJustJoined() throws Exception {
+    Guard.Builder guard = Guard.builder().maxConcurrentLoads(1).maxWait(ofMillis(200));
+    Cache<Long, String> cache = Fleet.rows(clock.node(fleet, guard)).build(rows::find);
+    Pause first = hold(cache, 1);
+    var normal = misses(cache, ids(21, 21), NORMAL);
+    clock.advance(ofMillis(180));
+    var critical = misses(cache, ids(21, 21), CRITICAL);
+
+    clock.advance(ofMillis(20));
+    assertThat(outcome(normal.get(0))).isInstanceOf(OverloadedException.class);
+    first.resume();
+
+    assertAnswered(critical, 21);
+  }
+
+  @Test
   void missThatFindsNoPlaceInABatchIsRefusedByItsDeadline() throws Exception {
     Cache<Long, String> cache = merging(onePermit()).maxBatch(2).build(rows::find);
     Pause first = hold(cache, 1);

@@ -3,6 +3,7 @@ package dev.seawall.internal.read;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import dev.seawall.Answer.Freshness;
+import dev.seawall.OverloadedException;
 import dev.seawall.internal.local.Entry;
 import dev.seawall.internal.local.Flight;
 import dev.seawall.internal.local.Outcome;
@@ -146,7 +147,11 @@ final class Dispatcher<K, V> {
       }
       want.answer(parts.values().handOut(found.value()), Freshness.FRESH);
     } else if (outcome instanceof Outcome.Failed<V> failed) {
-      degrade(want, failed.cause());
+      if (failed.cause() instanceof OverloadedException && cameLate(want, flight)) {
+        dispatch(call, List.of(want));
+      } else {
+        degrade(want, failed.cause());
+      }
     } else if (outcome instanceof Outcome.Unshared<V> unshared) {
       if (leads(want, flight)) {
         want.answer(unshared.value(), Freshness.FRESH);
@@ -162,6 +167,15 @@ final class Dispatcher<K, V> {
       bypass(want, outcome instanceof Outcome.Bypass<V> bypass && bypass.redisOut(), toStart);
       loads.submit(call, toStart);
     }
+  }
+
+  /**
+   * Whether an urgent reader joined a lesser one's load so late that it has hardly had its wait.
+   */
+  private boolean cameLate(Want<K, V> want, Flight<K, V> flight) {
+    return flight instanceof Load<K, V> load
+        && want.call.priority.compareTo(load.call.priority) > 0
+        && parts.now() - want.call.startedAt < parts.engine().limits.maxWait().toNanos() / 4;
   }
 
   private void degrade(Want<K, V> want, Throwable cause) {

@@ -71,12 +71,15 @@ public final class Lifetimes<V> {
     return absentStored.incrementAndGet() <= ABSENT_BUDGET;
   }
 
-  /** The lead leaves time for a slow load, and for a key that is read only now and then. */
+  /**
+   * The lead leaves time for a slow load, and for a key that is read only now and then. It is
+   * random too, which spreads the reloads of keys in use wider than the jitter alone would.
+   */
   private static Lifetime jittered(long millis, long loadNanos) {
-    long lead = Math.max(millis / 10, Math.min(millis / 4, 1000));
+    ThreadLocalRandom random = ThreadLocalRandom.current();
+    long lead = Math.max(random.nextLong(millis / 10, millis / 4 + 1), Math.min(millis / 4, 1000));
     lead = Math.min(Math.max(lead, 3 * NANOSECONDS.toMillis(loadNanos)), millis / 2);
     return new Lifetime(
-        millis - ThreadLocalRandom.current().nextLong(millis / 10 + 1),
-        (int) Math.min(lead, Integer.MAX_VALUE));
+        millis - random.nextLong(millis / 10 + 1), (int) Math.min(lead, Integer.MAX_VALUE));
   }
 }
