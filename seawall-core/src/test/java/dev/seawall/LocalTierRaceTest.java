@@ -6,18 +6,17 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.seawall.Rows.Pause;
 import dev.seawall.testkit.FaultProxy;
 import dev.seawall.testkit.Hold;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.LongSupplier;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Races inside the local tier, forced by a key that stops a thread in a map operation. */
+/** Races inside the local tier, forced by a key or a clock that stops a thread. */
 class LocalTierRaceTest extends RedisScene {
   private static final Map<String, Runnable> ON_HASH = new ConcurrentHashMap<>();
 
@@ -90,44 +89,37 @@ class LocalTierRaceTest extends RedisScene {
     assertThat(a.get(key)).isEqualTo("v2");
   }
 
+  /** A reader that took the value before the time would have the renewed lease vouch for it. */
   @Test
-  void aReadLeaseRenewedDuringALookUpDoesNotVouchForWhatItFound() throws Exception {
-    FaultProxy proxy = proxy();
-    Seawall nodeA = node(proxy.uri(), SHORT_LEASE);
-    Cache<List<Long>, String> a = byList(nodeA);
-    Cache<List<Long>, String> b = byList(node(SHORT_LEASE));
-    rows.put(1, "v1");
-    soon().until(() -> "v1".equals(a.get(ids(1))) && a.stats().localHits() > 0);
-    Hold outage = deafen(proxy);
-    rows.put(1, "v2");
-    assertThat(b.invalidate(ids(1))).isEqualTo(CONFIRMED);
-    Pause found = fleet.own(new Pause());
-    List<Long> stopsWhenFound =
-        new ArrayList<>(ids(1)) {
-          @Override
-          public boolean equals(Object other) {
-            stopAt(found);
-            return super.equals(other);
+  void aReaderNotesTheTimeForItsReadLeaseBeforeItLooksUp() throws Exception {
+    AtomicReference<Thread> reader = new AtomicReference<>();
+    Pause atTheClock = fleet.own(new Pause());
+    LongSupplier clock =
+        () -> {
+          if (reader.compareAndSet(Thread.currentThread(), null)) {
+            stopAt(atTheClock);
           }
-
-          @Override
-          public int hashCode() {
-            return ids(1).hashCode();
-          }
+          return System.nanoTime();
         };
+    FaultProxy proxy = proxy();
+    Seawall nodeA = node(proxy.uri(), node -> SHORT_LEASE.apply(node).clock(clock));
+    Cache<Long, String> a = cache(nodeA);
+    Cache<Long, String> b = cache(node(SHORT_LEASE));
+    cached(1, "v1", a);
+    Hold outage = deafen(proxy);
+    assertThat(b.update(1L, () -> rows.put(1, "v2"))).isEqualTo(CONFIRMED);
 
-    Future<String> read = fleet.start(() -> a.get(stopsWhenFound));
-    found.awaitReached();
+    Future<String> read =
+        fleet.start(
+            () -> {
+              reader.set(Thread.currentThread());
+              return a.get(1L);
+            });
+    atTheClock.awaitReached();
     outage.release();
     Fleet.ready(nodeA);
-    found.resume();
+    atTheClock.resume();
 
     assertThat(result(read)).isEqualTo("v2");
-  }
-
-  private Cache<List<Long>, String> byList(Seawall node) {
-    return node.cache("lists", new TypeToken<List<Long>>() {}, String.class)
-        .hotKeys(0)
-        .build(ids -> rows.find(ids.get(0)));
   }
 }
