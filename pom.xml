@@ -23,6 +23,7 @@
     <module>seawall-testkit</module>
     <module>seawall-core</module>
     <module>seawall-spring-boot-starter</module>
+    <module>seawall-chaos</module>
     <module>seawall-demo</module>
     <module>seawall-bench</module>
     <module>seawall-bench/peers/jetcache</module>

@@ -1,0 +1,29 @@
+package dev.seawall.chaos;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.seawall.chaos.fault.Topology;
+import java.time.Duration;
+import org.junit.jupiter.api.Test;
+
+class OptionsTest {
+  @Test
+  void valuesFollowASpaceOrAnEqualsSign() {
+    Options options = Options.parse("--topology=Cluster", "--duration", "10m", "--seed", "7");
+
+    assertThat(options.topology()).isEqualTo(Topology.CLUSTER);
+    assertThat(options.duration()).isEqualTo(Duration.ofMinutes(10));
+    assertThat(options.seed()).isEqualTo(7);
+    assertThat(Options.parse("--duration", "90").duration()).isEqualTo(Duration.ofSeconds(90));
+  }
+
+  @Test
+  void badInputIsRefusedWithTheReason() {
+    assertThatThrownBy(() -> Options.parse("--faults", "migrate-slot"))
+        .hasMessageContaining("'migrate-slot' is not one of [kill-node");
+    assertThatThrownBy(() -> Options.parse("--duration", "0")).hasMessageContaining("such as 90s");
+    assertThatThrownBy(() -> Options.parse("--seed")).hasMessage("--seed needs a value");
+    assertThatThrownBy(() -> Options.parse("cluster")).hasMessage("There is no option cluster");
+  }
+}
