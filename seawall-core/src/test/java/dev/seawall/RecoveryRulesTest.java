@@ -13,6 +13,7 @@ import dev.seawall.testkit.Hold;
 import dev.seawall.testkit.RedisServer;
 import java.nio.file.Path;
 import java.util.concurrent.Future;
+import java.util.function.Consumer;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
@@ -71,21 +72,34 @@ class RecoveryRulesTest {
     a.readsOnly(1, "old");
     drill.rows.put(1, "new");
     assertThat(a.cache().clear()).isEqualTo(CONFIRMED);
+    a.node().close();
 
-    drill.recoverFrom(redis, () -> redis.call("DEL", drill.stateKey(redis)), a);
+    redis.call("DEL", drill.stateKey(redis));
 
-    a.readsOnly(1, "new");
+    drill.join(redis.uri()).readsOnly(1, "new");
+  }
+
+  @Test
+  void nodePastTheForkIsNoticedThoughTheLogHasGrownSince() {
+    loseAWriteThatOneNodeKnowsOf(snapshot -> {});
   }
 
   @Test
   void termIsNotReusedAfterASecondRollbackToOneSnapshot() {
+    loseAWriteThatOneNodeKnowsOf(
+        snapshot -> drill.recoverFrom(redis, () -> redis.restartFrom(snapshot)));
+  }
+
+  private void loseAWriteThatOneNodeKnowsOf(Consumer<Path> afterSnapshot) {
     FaultProxy toA = drill.own(FaultProxy.to(redis));
     FaultProxy toB = drill.own(FaultProxy.to(redis));
     Member a = drill.join(toA.uri());
     Member b = drill.join(toB.uri());
     a.readsOnly(1, "old");
     Path snapshot = redis.snapshot();
-    drill.recoverFrom(redis, () -> redis.restartFrom(snapshot), a, b);
+    afterSnapshot.accept(snapshot);
+    Fleet.ready(a.node());
+    Fleet.ready(b.node());
     Drill.cutOff(toB);
     assertThat(drill.change(a, 1)).isEqualTo(CONFIRMED);
     long head = Long.parseLong(drill.state(redis, "head"));
