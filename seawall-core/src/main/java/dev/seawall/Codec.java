@@ -5,7 +5,7 @@ package dev.seawall;
  * of its own, such as a Protocol Buffers message. It is called from many threads at once.
  *
  * <p>Unless the type is deeply immutable or the cache shares its values, each caller's copy of a
- * value is also made with this codec.
+ * value is made by {@link #copy}.
  *
  * @param <V> the type of the values
  */
@@ -15,6 +15,15 @@ public interface Codec<V> {
 
   /** Returns a new value equal to the one that was encoded. If this throws, the entry is a miss. */
   V decode(byte[] bytes) throws Exception;
+
+  /**
+   * Returns an equal value that shares nothing mutable with this one. It runs on every hit, so
+   * override it if there is a quicker way than through the bytes; an immutable value is its own
+   * copy. It must succeed for any value that has been encoded or decoded.
+   */
+  default V copy(V value) throws Exception {
+    return decode(encode(value));
+  }
 
   /**
    * Returns a version label, such as {@code "product-v2"}. Entries written under another label are

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * string {@code \E}, which tells a list of one from an empty list.
  */
 final class Brackets {
-  private static final String NULL = "\\N";
+  static final String NULL = "\\N";
   private static final String EMPTY = "\\E";
 
   private Brackets() {}
@@ -59,6 +59,14 @@ final class Brackets {
       return null;
     }
     return form.parse(form instanceof ScalarKey ? unescape(text) : text);
+  }
+
+  /** Returns a scalar as it stands between brackets. */
+  static String escaped(String text) {
+    KeyText.requireFits(text.length());
+    var out = new StringBuilder(text.length());
+    escape(text, out);
+    return out.toString();
   }
 
   private static void escape(String text, StringBuilder out) {

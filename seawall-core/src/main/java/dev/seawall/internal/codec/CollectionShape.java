@@ -66,7 +66,11 @@ final class CollectionShape implements Shape {
       return value;
     }
     Object[] elements = ((Collection<?>) value).toArray();
+    int cycles = walk.cycles();
     boolean copied = element.visitAll(elements, walk);
+    if (walk.digests()) {
+      walk.add(elements.length);
+    }
     if (plain == EnumSet.class) {
       return visitEnums((EnumSet<?>) value, walk);
     }
@@ -76,6 +80,13 @@ final class CollectionShape implements Shape {
     }
     if (!walk.copies() || (frozen && !copied)) {
       return value;
+    }
+    if (walk.graph != null && walk.cycles() != cycles && value instanceof Set) {
+      if (copy == null) {
+        copy = frozen ? new LinkedHashSet<>() : builder.apply(List.of());
+      }
+      walk.graph.fillLater(copy, elements);
+      return copy;
     }
     if (copy == null) {
       copy = builder.apply(Arrays.asList(elements));

@@ -1,6 +1,7 @@
 package dev.seawall.internal.codec;
 
 import dev.seawall.Codec;
+import dev.seawall.spi.UncacheableException;
 import java.util.Arrays;
 import java.util.Objects;
 
@@ -30,8 +31,13 @@ record CustomFormat<V>(Class<?> type, Codec<V> codec) implements Format {
   }
 
   @Override
+  @SuppressWarnings("unchecked") // Values reach a format as V only.
   public Object copy(Object value) {
-    return readBack(encode(value));
+    try {
+      return Objects.requireNonNull(codec.copy((V) value), "Codec.copy returned null");
+    } catch (Exception e) {
+      throw failure("copied", e);
+    }
   }
 
   @SuppressWarnings("unchecked") // Values reach a format as V only.
@@ -39,15 +45,23 @@ record CustomFormat<V>(Class<?> type, Codec<V> codec) implements Format {
     try {
       return Objects.requireNonNull(codec.encode((V) value), "Codec.encode returned null");
     } catch (Exception e) {
-      throw new UnencodableException("could not be encoded by " + codec.getClass().getName(), e);
+      throw failure("encoded", e);
     }
   }
 
-  private Object readBack(byte[] bytes) {
+  private void readBack(byte[] bytes) {
     try {
-      return read(bytes, 0, bytes.length);
+      read(bytes, 0, bytes.length);
     } catch (IllegalArgumentException e) {
-      throw new UnencodableException("could not be decoded by " + codec.getClass().getName(), e);
+      throw failure("decoded", e);
     }
+  }
+
+  /** The message of any other exception may hold the value. */
+  private UnencodableException failure(String step, Exception cause) {
+    return cause instanceof UncacheableException explained
+        ? UnencodableException.repeating(explained)
+        : new UnencodableException(
+            "could not be " + step + " by " + codec.getClass().getName(), cause);
   }
 }

@@ -16,6 +16,10 @@ final class ForyPool {
 
   ForyPool(Supplier<Fory> factory) {
     this.factory = factory;
+  }
+
+  /** Spares the first value the loading of Fory's classes. */
+  void warmUp() {
     giveBack(factory.get());
   }
 

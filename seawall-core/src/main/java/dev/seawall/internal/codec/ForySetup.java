@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.BlockingQueue;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.apache.fory.Fory;
 import org.apache.fory.resolver.ClassResolver;
 import org.apache.fory.resolver.TypeResolver;
@@ -29,11 +30,19 @@ final class ForySetup {
 
   private ForySetup() {}
 
-  static Fory create(List<Class<?>> classes) {
+  /**
+   * Builds one.
+   *
+   * @param classes those that are numbered in order
+   * @param numbered further ones, with their numbers
+   * @param graphs whether an object that is referred to twice is written once
+   */
+  static Fory create(List<Class<?>> classes, Map<Class<?>, Integer> numbered, boolean graphs) {
     Fory fory =
         Fory.builder()
             .withXlang(false)
             .withCompatible(false)
+            .withRefTracking(graphs)
             // Generated code doubles the start-up time and makes decoding only a little faster.
             .withCodegen(false)
             .requireClassRegistration(true)
@@ -53,7 +62,8 @@ final class ForySetup {
     }
     classes.forEach(fory::register);
     fory.registerSerializer(List.of().getClass(), new ForySerializers.FrozenList(resolver));
-    fory.registerSerializer(EnumMap.class, new ForySerializers.KnownEnumMap(resolver, classes));
+    List<Class<?>> all = Stream.concat(classes.stream(), numbered.keySet().stream()).toList();
+    fory.registerSerializer(EnumMap.class, new ForySerializers.KnownEnumMap(resolver, all));
     for (Comparator<?> order : Containers.ORDERS) {
       asText(fory, order.getClass(), constant -> "", text -> order);
     }
@@ -61,6 +71,13 @@ final class ForySetup {
     asText(fory, Locale.class, Locale::toLanguageTag, Locale::forLanguageTag);
     asText(fory, ZonedDateTime.class, ForySetup::writeZoned, ForySetup::readZoned);
     asText(fory, Leaves.ZONE_REGION, Object::toString, ZoneId::of);
+    numbered.forEach(
+        (type, number) -> {
+          // Fory has numbers of its own for some arrays.
+          if (!resolver.isRegistered(type)) {
+            fory.register(type, number);
+          }
+        });
     return fory;
   }
 

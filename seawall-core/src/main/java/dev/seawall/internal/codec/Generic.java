@@ -47,6 +47,10 @@ record Generic(Class<?> raw, List<Generic> arguments) {
     return fields;
   }
 
+  List<Field> storedFields() {
+    return fields().stream().filter(field -> !ObjectShape.isTransient(field)).toList();
+  }
+
   private static List<Field> fieldsOf(Class<?> owner, Comparator<Field> order) {
     return Stream.of(owner.getDeclaredFields())
         .filter(field -> !Modifier.isStatic(field.getModifiers()))

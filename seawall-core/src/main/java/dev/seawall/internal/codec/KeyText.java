@@ -15,6 +15,7 @@ import java.util.regex.Pattern;
 final class KeyText {
   static final int MAX_BYTES = 4096;
 
+  private static final int MAX_BYTES_PER_CHAR = 7;
   private static final char ESCAPE = 0xFFFF;
   private static final Pattern UNWRITABLE = Pattern.compile("[\\p{Cs}\\x{FFFF}]");
   private static final Pattern ESCAPED = Pattern.compile("\\x{FFFF}([0-9a-f]{4})");
@@ -26,6 +27,14 @@ final class KeyText {
     byte[] bytes = (mayNeedEscapes(text) ? escape(text) : text).getBytes(UTF_8);
     requireFits(bytes.length);
     return bytes;
+  }
+
+  /** Returns the text if {@link #toBytes} would take it. */
+  static String fitting(String text) {
+    if (text.length() > MAX_BYTES / MAX_BYTES_PER_CHAR) {
+      toBytes(text);
+    }
+    return text;
   }
 
   static String fromBytes(byte[] bytes) {

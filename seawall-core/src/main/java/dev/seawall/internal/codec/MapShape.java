@@ -1,14 +1,18 @@
 package dev.seawall.internal.codec;
 
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
 
 /** A map of the JDK's. */
 final class MapShape implements Shape {
@@ -40,22 +44,44 @@ final class MapShape implements Shape {
     Map<Object, Object> copy = walk.copies() || plain == TreeMap.class ? emptyLike(map) : Map.of();
     boolean copied = false;
     int size = 0;
+    // From the first key that reaches a cycle, every entry has to wait, so as to keep the order.
+    List<@Nullable Object> waiting = null;
     walk.enter();
     for (Map.Entry<?, ?> entry : map.entrySet()) {
+      int cycles = walk.cycles();
       Object visitedKey = key.visit(entry.getKey(), walk);
+      if (waiting == null && walk.cycles() != cycles) {
+        waiting = takeEntries(copy);
+      }
       Object visitedContent = content.visit(entry.getValue(), walk);
-      if (walk.copies()) {
+      size++;
+      if (waiting != null) {
+        Collections.addAll(waiting, visitedKey, visitedContent);
+      } else if (walk.copies()) {
         copied |= visitedKey != entry.getKey() || visitedContent != entry.getValue();
         copy.put(visitedKey, visitedContent);
-        size++;
       }
     }
     walk.leave();
+    if (walk.digests()) {
+      walk.add(size);
+    }
+    if (waiting != null && walk.graph != null) {
+      walk.graph.fillLater(copy, waiting.toArray());
+      return copy;
+    }
     if (!walk.copies() || (frozen && !copied)) {
       return value;
     }
     Containers.requireSameSize(size, copy.size());
     return frozen ? Map.copyOf(copy) : copy;
+  }
+
+  private static List<@Nullable Object> takeEntries(Map<Object, Object> map) {
+    List<@Nullable Object> pairs = new ArrayList<>();
+    map.forEach((key, content) -> Collections.addAll(pairs, key, content));
+    map.clear();
+    return pairs;
   }
 
   @SuppressWarnings("unchecked") // The EnumMap gets the keys that it had.

@@ -5,9 +5,7 @@ import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
 import java.util.List;
 import java.util.Objects;
-import java.util.function.BiFunction;
 import java.util.stream.Stream;
-import org.apache.fory.reflect.FieldAccessor;
 import org.jspecify.annotations.Nullable;
 
 /** A record or another class of the user's. Its fields are its state. */
@@ -19,9 +17,7 @@ final class ObjectShape implements Shape {
   private final Part[] mutable;
   private final boolean frozen;
 
-  /** Makes a copy from the original and, by index, those of its parts that were copied. */
-  private final BiFunction<Object, @Nullable Object[], Object> builder;
-
+  private final Copier copier;
   private final @Nullable Object[] noCopies;
 
   ObjectShape(Generic type, Shapes shapes) {
@@ -35,13 +31,12 @@ final class ObjectShape implements Shape {
     }
     checked =
         Stream.of(all).filter(part -> !part.field.getType().isPrimitive()).toArray(Part[]::new);
-    var copying = new Walk(Walk.Purpose.COPY);
+    var copying = new Walk(Walk.Purpose.COPY, false);
     mutable =
         Stream.of(checked).filter(part -> !part.slot.isSkippedBy(copying)).toArray(Part[]::new);
     frozen = fields.stream().allMatch(field -> Modifier.isFinal(field.getModifiers()));
     noCopies = new Object[all.length];
-    builder =
-        type.raw().isRecord() ? byConstructor(type.raw(), fields) : byField(type.raw(), fields);
+    copier = Copier.of(type.raw(), fields);
   }
 
   static boolean isTransient(Field field) {
@@ -49,23 +44,59 @@ final class ObjectShape implements Shape {
   }
 
   @Override
-  @SuppressWarnings("ReferenceEquality") // A visit returns the same object unless it copied.
   public Object visit(Object value, Walk walk) {
+    if (!(copier instanceof Copier.ByField byField)) {
+      return visitAsTree(value, walk);
+    }
+    if (walk.graph != null) {
+      return visitOnce(value, walk, walk.graph, byField);
+    }
+    walk.meet(value);
+    Object visited = visitAsTree(value, walk);
+    if (frozen) {
+      walk.forget(value);
+    }
+    return visited;
+  }
+
+  private Object visitAsTree(Object value, Walk walk) {
+    @Nullable Object[] copies = visitParts(value, walk);
+    return !walk.copies() || (frozen && copies == noCopies) ? value : copier.copy(value, copies);
+  }
+
+  /** The copy exists before its parts do, so that they can refer back to it. */
+  private Object visitOnce(Object value, Walk walk, Graph graph, Copier.ByField byField) {
+    if (!walk.copies()) {
+      return graph.isFirstCheck(value, this) ? visitAsTree(value, walk) : value;
+    }
+    Object known = frozen && mutable.length == 0 ? value : graph.copyOf(value);
+    if (known != null) {
+      return known;
+    }
+    Graph.Node node = graph.begin(value, byField.blank());
+    byField.fill(node.copy, value, visitParts(value, walk));
+    graph.finish(node);
+    return node.copy;
+  }
+
+  /** Returns, by index, those parts that were copied. */
+  @SuppressWarnings("ReferenceEquality") // A visit returns the same object unless it copied.
+  private @Nullable Object[] visitParts(Object value, Walk walk) {
     @Nullable Object[] copies = noCopies;
     walk.enter();
     for (Part part : walk.digests() ? all : walk.checks() ? checked : mutable) {
       Object held = Fields.read(part.field, value);
-      Object visited = visit(part, held, walk);
+      Object visited = visitPart(part, held, walk);
       if (visited != held) {
         copies = copies == noCopies ? new Object[all.length] : copies;
         copies[part.index] = visited;
       }
     }
     walk.leave();
-    return !walk.copies() || (frozen && copies == noCopies) ? value : builder.apply(value, copies);
+    return copies;
   }
 
-  private static @Nullable Object visit(Part part, @Nullable Object held, Walk walk) {
+  private static @Nullable Object visitPart(Part part, @Nullable Object held, Walk walk) {
     try {
       if (isTransient(part.field) && !isDefault(part.field.getType(), held)) {
         throw new UnencodableException(
@@ -83,36 +114,5 @@ final class ObjectShape implements Shape {
 
   private static boolean isDefault(Class<?> type, @Nullable Object held) {
     return Objects.equals(held, Array.get(Array.newInstance(type, 1), 0));
-  }
-
-  private static BiFunction<Object, @Nullable Object[], Object> byConstructor(
-      Class<?> type, List<Field> fields) {
-    var maker = new RecordMaker(type, fields);
-    Field[] components = fields.toArray(Field[]::new);
-    return (original, copies) -> {
-      @Nullable Object[] arguments = new Object[components.length];
-      for (int i = 0; i < arguments.length; i++) {
-        arguments[i] = copies[i] != null ? copies[i] : Fields.read(components[i], original);
-      }
-      return maker.make(arguments);
-    };
-  }
-
-  private static BiFunction<Object, @Nullable Object[], Object> byField(
-      Class<?> type, List<Field> fields) {
-    var instantiator = new BlankInstantiator<>(type);
-    FieldAccessor[] accessors =
-        fields.stream().map(FieldAccessor::createAccessor).toArray(FieldAccessor[]::new);
-    return (original, copies) -> {
-      Object copy = instantiator.newInstance();
-      for (int i = 0; i < accessors.length; i++) {
-        if (copies[i] == null) {
-          accessors[i].copy(original, copy);
-        } else {
-          accessors[i].putObject(copy, copies[i]);
-        }
-      }
-      return copy;
-    };
   }
 }

@@ -32,11 +32,20 @@ final class Schema {
   private final Map<Class<?>, String> open = new LinkedHashMap<>();
 
   Schema(Generic root, Set<Class<?>> allowedTypes) {
+    this(root, allowedTypes, false);
+  }
+
+  private Schema(Generic root, Set<Class<?>> allowedTypes, boolean extensible) {
     reach(root, "the value");
     allowedTypes.forEach(type -> reach(Generic.of(type), "an entry of allowTypes"));
     open.forEach(
         (type, place) -> {
-          if (classes.stream().noneMatch(type::isAssignableFrom)) {
+          // A value that is nothing but a Stream, say, is not waited for.
+          boolean mayCome =
+              extensible
+                  && Modifier.isAbstract(type.getModifiers())
+                  && !(isJdk(type) && type == root.raw());
+          if (!mayCome && classes.stream().noneMatch(type::isAssignableFrom)) {
             throw refusal(
                 place,
                 type,
@@ -45,6 +54,11 @@ final class Schema {
                     : "has no known subclass. Seal it, list its subclasses in allowTypes");
           }
         });
+  }
+
+  /** One whose abstract types need no known subclass, as values will bring them. */
+  static Schema extensible(Generic root, Set<Class<?>> further) {
+    return new Schema(root, further, true);
   }
 
   static boolean isJdk(Class<?> type) {
@@ -67,9 +81,9 @@ final class Schema {
       return;
     }
     if (raw.isEnum()) {
-      add(type, Stream.of(raw.getEnumConstants()).map(constant -> ((Enum<?>) constant).name()));
+      add(type);
     } else if (raw.isArray()) {
-      add(type, Stream.empty());
+      add(type);
       reach(type.argument(0), place);
     } else if (isJdk(raw)) {
       if (raw != Optional.class && !Leaves.fitIn(raw) && !Containers.fitIn(raw)) {
@@ -109,20 +123,29 @@ final class Schema {
         reach(type.typeOf(field), Fields.name(field));
       }
     }
-    add(type, fields.stream().filter(f -> !ObjectShape.isTransient(f)).map(f -> describe(type, f)));
+    add(type);
+  }
+
+  private void add(Generic type) {
+    classes.add(type.raw());
+    lines.add(describe(type));
+  }
+
+  /** The line of an enum, an array or a concrete class. */
+  static String describe(Generic type) {
+    Class<?> raw = type.raw();
+    Stream<String> members =
+        raw.isEnum()
+            ? Stream.of(raw.getEnumConstants()).map(constant -> ((Enum<?>) constant).name())
+            : type.storedFields().stream().map(field -> describe(type, field));
+    // Fory leaves out the class of what a field holds when that class is final.
+    String kind = raw.isRecord() ? "record " : Modifier.isFinal(raw.getModifiers()) ? "final " : "";
+    return members.collect(joining(";", (raw.isArray() ? "" : kind) + type + "{", "}"));
   }
 
   private static String describe(Generic owner, Field field) {
     Class<?> erased = field.getType();
     return Fields.name(field) + ":" + erased.getName() + ":" + owner.typeOf(field);
-  }
-
-  private void add(Generic type, Stream<String> members) {
-    Class<?> raw = type.raw();
-    classes.add(raw);
-    // Fory leaves out the class of what a field holds when that class is final.
-    String kind = raw.isRecord() ? "record " : Modifier.isFinal(raw.getModifiers()) ? "final " : "";
-    lines.add(members.collect(joining(";", (raw.isArray() ? "" : kind) + type + "{", "}")));
   }
 
   private static IllegalArgumentException refusal(String place, Class<?> type, String reason) {

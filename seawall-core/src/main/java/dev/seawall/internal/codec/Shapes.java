@@ -1,35 +1,39 @@
 package dev.seawall.internal.codec;
 
+import dev.seawall.spi.UncacheableException;
 import java.lang.reflect.Proxy;
 import java.util.Collection;
-import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.UnaryOperator;
 
 /** Decides whether a class may stand where a type is declared, and gives its shape there. */
 final class Shapes {
   private record Use(Generic declared, Class<?> type) {}
 
-  private final Set<Class<?>> known;
+  final Catalog catalog;
+
+  /** Whether a class that is met becomes known, instead of being refused. */
+  private final boolean learns;
 
   /** Sharing shapes ties the knot of a recursive type. */
   private final Map<Use, Shape> made = new ConcurrentHashMap<>();
 
-  Shapes(List<Class<?>> known) {
-    this.known = Set.copyOf(known);
+  Shapes(Catalog catalog, boolean learns) {
+    this.catalog = catalog;
+    this.learns = learns;
   }
 
   Shape of(Generic declared, Class<?> type) {
     var use = new Use(declared, type);
     Shape shape = made.get(use);
-    if (shape == null) {
-      shape = make(declared, type);
-      made.put(use, shape);
+    if (shape != null) {
+      return shape;
     }
-    return shape;
+    Shape fresh = make(declared, type);
+    return Objects.requireNonNullElse(made.putIfAbsent(use, fresh), fresh);
   }
 
   private Shape make(Generic declared, Class<?> type) {
@@ -49,6 +53,10 @@ final class Shapes {
     if (Schema.isJdk(type) && Map.class.isAssignableFrom(type)) {
       return new MapShape(declared, type, this);
     }
+    UnaryOperator<Object> unwrap = catalog.unwrappers.of(type);
+    if (unwrap != null) {
+      return wrapper(unwrap, new Slot(declared, this));
+    }
     // A constant with a body has a class of its own.
     boolean constant = Enum.class.isAssignableFrom(type);
     requireKnown(constant && !type.isEnum() ? type.getSuperclass() : type);
@@ -62,7 +70,7 @@ final class Shapes {
   }
 
   void requireKnown(Class<?> type) {
-    if (known.contains(type)) {
+    if (catalog.knows(type)) {
       return;
     }
     if (type.isHidden() || type.isAnonymousClass() || Proxy.isProxyClass(type)) {
@@ -71,15 +79,35 @@ final class Shapes {
     if (Collection.class.isAssignableFrom(type) || Map.class.isAssignableFrom(type)) {
       throw refusal(type, ", which is not a JDK collection. Copy it into one.");
     }
-    throw refusal(
-        type,
-        Schema.isJdk(type) && !type.isEnum() && !type.isArray()
-            ? ", which is not a supported JDK type. Hold its data in one, or use a Codec."
-            : ", which the declared type does not name. List it in allowTypes.");
+    if (Schema.isJdk(type) && !type.isEnum() && !type.isArray()) {
+      throw refusal(
+          type, ", which is not a supported JDK type. Hold its data in one, or use a Codec.");
+    }
+    if (!learns) {
+      throw refusal(type, ", which the declared type does not name. List it in allowTypes.");
+    }
+    try {
+      catalog.allow(type);
+    } catch (IllegalArgumentException e) {
+      throw refusal(type, ". " + e.getMessage());
+    }
   }
 
   static UnencodableException refusal(Class<?> type, String reason) {
     return new UnencodableException("holds a " + type.getTypeName() + reason);
+  }
+
+  private static Shape wrapper(UnaryOperator<Object> unwrap, Slot content) {
+    return (value, walk) -> {
+      Object plain;
+      try {
+        plain = unwrap.apply(value);
+      } catch (UncacheableException e) {
+        throw new UnencodableException(String.valueOf(e.getMessage()), e);
+      }
+      Object visited = content.visit(plain, walk);
+      return walk.copies() ? Objects.requireNonNull(visited) : value;
+    };
   }
 
   private static Shape optional(Slot content) {

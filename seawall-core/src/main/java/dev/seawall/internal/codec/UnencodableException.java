@@ -1,9 +1,10 @@
 package dev.seawall.internal.codec;
 
+import dev.seawall.spi.UncacheableException;
 import org.jspecify.annotations.Nullable;
 
 /** A value would not come back equal. The message names the field and the reason, not the value. */
-public final class UnencodableException extends RuntimeException {
+public final class UnencodableException extends UncacheableException {
   private final String reason;
   private @Nullable String place;
 
@@ -12,8 +13,13 @@ public final class UnencodableException extends RuntimeException {
   }
 
   UnencodableException(String reason, @Nullable Throwable cause) {
-    super(cause);
+    super(null, cause);
     this.reason = reason;
+  }
+
+  /** One whose message is complete already. */
+  static UnencodableException repeating(UncacheableException explained) {
+    return new UnencodableException(String.valueOf(explained.getMessage()), explained).in("");
   }
 
   /** Names the field, unless one nearer to the fault has been named. */
@@ -26,6 +32,6 @@ public final class UnencodableException extends RuntimeException {
 
   @Override
   public String getMessage() {
-    return (place == null ? "the value" : place) + " " + reason;
+    return ((place == null ? "the value" : place) + " " + reason).stripLeading();
   }
 }

@@ -2,6 +2,8 @@ package dev.seawall.internal.codec;
 
 import com.dynatrace.hash4j.hashing.Hashing;
 import dev.seawall.Codec;
+import dev.seawall.spi.Unwrappers;
+import dev.seawall.spi.ValueFormats;
 import java.lang.reflect.Type;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
@@ -17,12 +19,12 @@ import java.util.zip.CRC32C;
  *
  * @param <V> the type of the values
  */
-public final class ValueCodec<V> {
+public final class ValueCodec<V> implements ValueFormats.Format<V> {
   private final Format format;
   private final long fingerprint;
   private final boolean immutable;
 
-  private ValueCodec(Generic type, Format format) {
+  ValueCodec(Generic type, Format format) {
     this.format = format;
     fingerprint = Hashing.xxh3_64().hashCharsToLong(type + "\n" + format.schema());
     immutable = Immutability.isDeep(type);
@@ -36,7 +38,9 @@ public final class ValueCodec<V> {
    */
   public static <V> ValueCodec<V> of(Type type, Set<Class<?>> allowedTypes) {
     Generic declared = Generic.of(type);
-    return new ValueCodec<>(declared, new FieldFormat(declared, allowedTypes));
+    var schema = new Schema(declared, allowedTypes);
+    var shapes = new Shapes(new Catalog(schema, Unwrappers.NONE), false);
+    return new ValueCodec<>(declared, new FieldFormat(declared, schema, shapes));
   }
 
   /** Returns a codec that leaves the bytes to the user's. */
@@ -45,16 +49,12 @@ public final class ValueCodec<V> {
     return new ValueCodec<>(declared, new CustomFormat<>(declared.raw(), codec));
   }
 
-  /** Returns a hash of all that gives the bytes their meaning. It is the same on every JVM. */
+  @Override
   public long fingerprint() {
     return fingerprint;
   }
 
-  /**
-   * Returns the bytes of a value.
-   *
-   * @throws UnencodableException if it would not come back equal
-   */
+  @Override
   public byte[] encode(V value) {
     byte[] body = format.write(Objects.requireNonNull(value, "value"));
     return ByteBuffer.wrap(Arrays.copyOf(body, body.length + Integer.BYTES))
@@ -62,11 +62,7 @@ public final class ValueCodec<V> {
         .array();
   }
 
-  /**
-   * Returns a new value of the declared type.
-   *
-   * @throws RuntimeException if these are not the bytes of one
-   */
+  @Override
   @SuppressWarnings("unchecked") // The format has checked the type.
   public V decode(byte[] bytes, int offset, int length) {
     Objects.checkFromIndexSize(offset, length, bytes.length);
@@ -82,11 +78,7 @@ public final class ValueCodec<V> {
     return immutable;
   }
 
-  /**
-   * Returns a deep copy that shares only deeply immutable parts, which may be the whole value.
-   *
-   * @throws UnencodableException only if {@link #encode} would
-   */
+  @Override
   @SuppressWarnings("unchecked") // A copy has the declared type.
   public V copy(V value) {
     return immutable ? value : (V) format.copy(value);

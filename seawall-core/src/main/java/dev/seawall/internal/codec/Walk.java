@@ -1,15 +1,21 @@
 package dev.seawall.internal.codec;
 
+import java.util.Collections;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** One pass over a value: what it is for, how far it has gone, and a digest of what it has seen. */
 final class Walk {
   static final int MAX_DEPTH = 256;
 
-  /** A part that is referred to twice is visited twice, so a small graph can be a vast tree. */
+  /**
+   * A record or list that is referred to twice is visited twice, so a small value can be a vast
+   * tree.
+   */
   private static final int MAX_OBJECTS = 5_000_000;
 
   enum Purpose {
@@ -17,7 +23,7 @@ final class Walk {
     COPY,
     /** Checks a decoded value. */
     CHECK,
-    /** Checks, copies and digests a value that is about to be written. */
+    /** Checks, copies and digests a value that is about to be written, if it is a tree. */
     ADMIT,
     /** Checks and digests. */
     COMPARE,
@@ -25,14 +31,30 @@ final class Walk {
     EXPLAIN
   }
 
+  /** Ends an admission that has met an object twice. */
+  static final class NotATree extends RuntimeException {
+    NotATree() {
+      super(null, null, false, false);
+    }
+  }
+
+  /** Null if the value is taken to be a tree. */
+  final @Nullable Graph graph;
+
   private final Purpose purpose;
+  private final int maxDepth;
+  private final @Nullable Set<Object> admitted;
   private final @Nullable Map<String, Long> fieldDigests;
   private int depth;
   private int objects;
   private long digest;
 
-  Walk(Purpose purpose) {
+  Walk(Purpose purpose, boolean isGraph) {
     this.purpose = purpose;
+    graph = isGraph ? new Graph() : null;
+    // How deep a walk gets in a graph depends on the order of its hash tables, which may change.
+    maxDepth = isGraph && !digests() ? 2 * MAX_DEPTH : MAX_DEPTH;
+    admitted = purpose == Purpose.ADMIT ? Collections.newSetFromMap(new IdentityHashMap<>()) : null;
     fieldDigests = purpose == Purpose.EXPLAIN ? new LinkedHashMap<>() : null;
   }
 
@@ -48,10 +70,29 @@ final class Walk {
     return purpose != Purpose.COPY && purpose != Purpose.CHECK;
   }
 
+  /** Notes an object that has an identity. */
+  void meet(Object object) {
+    if (admitted != null && !admitted.add(object)) {
+      throw new NotATree();
+    }
+  }
+
+  /** Lets an object be met again, as nobody could tell it from its copy by changing it. */
+  void forget(Object object) {
+    if (admitted != null) {
+      admitted.remove(object);
+    }
+  }
+
+  /** See {@link Graph#cycles}. */
+  int cycles() {
+    return graph == null ? 0 : graph.cycles();
+  }
+
   void enter() {
-    if (++depth > MAX_DEPTH) {
+    if (++depth > maxDepth) {
       throw new UnencodableException(
-          "is part of a cycle, or nested over %d deep. Hold an id in place of the reference back."
+          "is nested over %d deep, or in a cycle of records and collections. Refer to ids instead."
               .formatted(MAX_DEPTH));
     }
     if (++objects > MAX_OBJECTS) {
@@ -67,7 +108,8 @@ final class Walk {
 
   /** Adds a leaf's hash code. A sum, since a hash table may come back in another order. */
   void add(int hash) {
-    long mixed = (hash + 0x632BE59BD9B4E019L * depth + 1) * 0x9E3779B97F4A7C15L;
+    int level = graph == null ? depth : 0;
+    long mixed = (hash + 0x632BE59BD9B4E019L * level + 1) * 0x9E3779B97F4A7C15L;
     digest += mixed ^ (mixed >>> 29);
   }
 

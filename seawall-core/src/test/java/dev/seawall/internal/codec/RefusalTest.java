@@ -53,9 +53,7 @@ class RefusalTest {
     transient String token = SECRET;
   }
 
-  static final class Node {
-    Node next = this;
-  }
+  record Node(List<Node> next) {}
 
   record Salted(String text) {
     Salted {
@@ -98,6 +96,8 @@ class RefusalTest {
             new Class<?>[] {Animal.class},
             (self, method, args) -> "");
     Comparator<String> byLength = Comparator.comparing(String::length);
+    var loop = new Node(new ArrayList<>());
+    loop.next().add(loop);
     Object doubling = List.of();
     for (int i = 0; i < 60; i++) {
       doubling = List.of(doubling, doubling);
@@ -117,7 +117,7 @@ class RefusalTest {
         inBox(new IdentityHashMap<>(), "Box.content", "cannot be rebuilt"),
         inBox(doubling, "Box.content", "objects, counting a shared one each time"),
         inBox(Map.of(1, new Session()), "Session.token", "transient"),
-        inBox(new Node(), "Node.next", "cycle"),
+        inBox(loop, "Node.next", "cycle of records and collections"),
         inBox(new Salted(SECRET), "Salted.text", "would come back changed"),
         inBox(new Masked(1, SECRET), "Masked.card", "would come back changed"),
         arguments(
