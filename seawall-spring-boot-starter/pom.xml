@@ -82,6 +82,11 @@
       <artifactId>micrometer-core</artifactId>
       <optional>true</optional>
     </dependency>
+    <dependency>
+      <groupId>org.hibernate.orm</groupId>
+      <artifactId>hibernate-core</artifactId>
+      <optional>true</optional>
+    </dependency>
     <!-- Not optional, as Lettuce needs it anyway. -->
     <dependency>
       <groupId>io.projectreactor</groupId>
