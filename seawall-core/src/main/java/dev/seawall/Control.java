@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.seawall.internal.coherence.Change;
 import dev.seawall.internal.coherence.RedisNode;
 import dev.seawall.internal.redis.Names;
-import dev.seawall.internal.transaction.OpenTransaction;
 import dev.seawall.spi.Invalidation;
 import dev.seawall.spi.LoadInterceptor;
 import dev.seawall.spi.NodeControl;
@@ -41,7 +40,12 @@ record Control(Seawall seawall, String namespace) implements NodeControl {
 
   @Override
   public Transaction newTransaction(boolean readOnly, OptionalLong beganAt) {
-    return new OpenTransaction(readOnly, beganAt);
+    return seawall.transactions.begin(readOnly, beganAt);
+  }
+
+  @Override
+  public Transaction connectionHolder(boolean autoCommit) {
+    return seawall.transactions.connectionHolder(autoCommit);
   }
 
   @Override

@@ -36,6 +36,17 @@ public interface NodeControl {
    */
   Transaction newTransaction(boolean readOnly, OptionalLong beganAt);
 
+  /**
+   * Makes what a source returns, once, for a caller who holds a connection but has no open
+   * transaction. It has no events. Its writes happen at once, and its reads wait for no other
+   * caller's load, as in a transaction.
+   *
+   * @param autoCommit if false, as in a callback after a commit, nothing that it reads is stored,
+   *     and the keys of an {@code update} stay uncached for 1 s: the connection commits that write
+   *     only when it is given back, if at all
+   */
+  Transaction connectionHolder(boolean autoCommit);
+
   /** Delivers invalidations, also of caches that this node lacks, and waits for the other nodes. */
   Confirmation deliver(List<Invalidation> invalidations);
 }

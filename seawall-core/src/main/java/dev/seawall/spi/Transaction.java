@@ -2,6 +2,7 @@ package dev.seawall.spi;
 
 import dev.seawall.Confirmation;
 import java.util.List;
+import java.util.function.Consumer;
 
 /** One database transaction, whose events an integration reports. For one thread at a time. */
 public interface Transaction {
@@ -20,15 +21,25 @@ public interface Transaction {
   void savepointRolledBack();
 
   /**
-   * Marks what it has written. Call it as late as possible before the commit.
+   * Marks what it has written. Call it once, shortly before the commit. What is written after this,
+   * as in a flush that is part of the commit, is marked as it is written.
    *
    * @throws dev.seawall.WriteRefusedException if a cache asks for that; roll back then
    */
   void beforeCommit();
 
   /**
+   * As {@link #beforeCommit()}, and gives {@code journal} all that the commit makes stale: what has
+   * been written, the keys of every {@code update} that this thread runs around the transaction,
+   * and then each later write. It is never given an empty list, and what it throws is passed on.
+   */
+  void beforeCommit(Consumer<List<Invalidation>> journal);
+
+  /**
    * Invalidates what it has written, waits for the other nodes, and stores what it has read. Call
    * it exactly once, however the transaction ends. It does not throw.
+   *
+   * @return {@code CONFIRMED} only if a journal's record is no longer needed
    */
   Confirmation ended(End end);
 }

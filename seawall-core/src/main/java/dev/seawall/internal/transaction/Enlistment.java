@@ -1,6 +1,5 @@
 package dev.seawall.internal.transaction;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.seawall.Confirmation;
@@ -14,6 +13,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
@@ -34,9 +34,10 @@ final class Enlistment<K, V> implements Scope<K, V> {
   private final Map<K, Key<K>> written = new HashMap<>();
   private final Map<K, Kept<K, V>> kept = new HashMap<>();
   private long keptBytes;
-  private boolean cleared;
-  private volatile @Nullable Mark mark;
-  private boolean writtenSinceMark;
+  private volatile boolean cleared;
+
+  /** The first is for all that was written before the commit began. Null if it was refused. */
+  private final List<CompletableFuture<@Nullable Mark>> marks = new ArrayList<>();
 
   Enlistment(OpenTransaction transaction, Writes<K, V> cache) {
     this.transaction = transaction;
@@ -66,24 +67,42 @@ final class Enlistment<K, V> implements Scope<K, V> {
   }
 
   /** The result of a write, which may be computed from anything that the transaction has read. */
-  synchronized void put(Key<K> key, @Nullable Prepared<V> value) {
-    write(List.of(key));
+  CompletableFuture<?> put(Key<K> key, @Nullable Prepared<V> value) {
+    CompletableFuture<?> noted = write(List.of(key));
     if (value != null) {
       keep(key, value);
     }
+    return noted;
   }
 
-  private void keep(Key<K> key, Prepared<V> value) {
+  private synchronized void keep(Key<K> key, Prepared<V> value) {
     byte[] encoded = value.encoded();
     if (encoded != null && (keptBytes += encoded.length + KEPT_OVERHEAD) <= MAX_KEPT_BYTES) {
       kept.put(key.value(), new Kept<>(key, value));
     }
   }
 
-  /** With null, the whole cache. */
-  synchronized void write(@Nullable List<Key<K>> keys) {
+  /** Whether writes wait for the commit. */
+  boolean defersWrites() {
+    return transaction.stage() != OpenTransaction.Stage.CONNECTION_ONLY;
+  }
+
+  /** With null, the whole cache. The commit may go ahead once the future completes. */
+  CompletableFuture<?> write(@Nullable List<Key<K>> keys) {
+    if (!note(keys) || transaction.stage() != OpenTransaction.Stage.COMMITTING) {
+      return completedFuture(null);
+    }
+    List<byte @Nullable []> late = Writes.bytesOf(cleared ? null : keys);
+    CompletableFuture<?> marked = mark(late);
+    transaction.record(cache.invalidations(late));
+    return marked;
+  }
+
+  /** False if all of them were written already. */
+  private synchronized boolean note(@Nullable List<Key<K>> keys) {
+    boolean wasCleared = cleared;
+    int known = written.size();
     boolean before = hasWrites();
-    writtenSinceMark = true;
     if (keys == null || written.size() + keys.size() > MAX_WRITTEN) {
       cleared = true;
       written.clear();
@@ -97,6 +116,7 @@ final class Enlistment<K, V> implements Scope<K, V> {
     if (!before && hasWrites()) {
       cache.writingTransactions.incrementAndGet();
     }
+    return !wasCleared && (cleared || written.size() > known);
   }
 
   private boolean hasWrites() {
@@ -108,30 +128,29 @@ final class Enlistment<K, V> implements Scope<K, V> {
   }
 
   synchronized List<Invalidation> writes() {
-    List<Invalidation> writes = new ArrayList<>();
-    for (byte[] key : targets()) {
-      String text = key == null ? null : new String(key, UTF_8);
-      writes.add(new Invalidation(cache.name(), text, cache.writer.replicaLagMillis()));
-    }
-    return writes;
+    return cache.invalidations(targets());
   }
 
   synchronized CompletableFuture<?> mark() {
-    if (!hasWrites() || mark != null) {
-      return completedFuture(null);
-    }
-    writtenSinceMark = false;
-    return cache.writer.mark(targets(), true).thenAccept(set -> mark = set);
+    return hasWrites() ? mark(targets()) : completedFuture(null);
+  }
+
+  private synchronized CompletableFuture<?> mark(List<byte @Nullable []> keys) {
+    CompletableFuture<Mark> set = cache.writer.mark(keys, true);
+    marks.add(set.handle((mark, refused) -> mark));
+    return set;
   }
 
   /** Even after a rollback: an invalidation may have been meant for an earlier commit. */
   synchronized CompletableFuture<Confirmation> end(boolean outcomeKnown, boolean mayStore) {
-    Mark held = mark;
-    CompletableFuture<Confirmation> confirmation =
-        held == null ? completedFuture(Confirmation.CONFIRMED) : held.release(outcomeKnown);
+    List<Mark> held = marks.stream().map(CompletableFuture::join).filter(Objects::nonNull).toList();
+    CompletableFuture<Confirmation> confirmation = completedFuture(Confirmation.CONFIRMED);
+    for (Mark mark : held) {
+      confirmation = confirmation.thenCombine(mark.release(outcomeKnown), Writes::weaker);
+    }
     if (hasWrites()) {
       cache.writingTransactions.decrementAndGet();
-      if (held == null || writtenSinceMark) {
+      if (held.isEmpty() || held.size() < marks.size()) {
         confirmation =
             confirmation.thenCombine(cache.writer.invalidate(targets(), 0), Writes::weaker);
       }
@@ -140,7 +159,7 @@ final class Enlistment<K, V> implements Scope<K, V> {
     if (!mayStore || began == null || kept.isEmpty()) {
       return confirmation;
     }
-    Snapshot snapshot = held == null ? began : held.snapshotAt(began.takenAt());
+    Snapshot snapshot = held.isEmpty() ? began : held.get(0).snapshotAt(began.takenAt());
     List<Kept<K, V>> values = List.copyOf(kept.values());
     return confirmation.thenCompose(
         result ->

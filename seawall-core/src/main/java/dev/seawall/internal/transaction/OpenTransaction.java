@@ -5,23 +5,39 @@ import dev.seawall.internal.coherence.Snapshot;
 import dev.seawall.internal.write.Waits;
 import dev.seawall.spi.Invalidation;
 import dev.seawall.spi.Transaction;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** One transaction, and its part in each cache that it has touched. */
-public final class OpenTransaction implements Transaction {
+final class OpenTransaction implements Transaction {
+  enum Stage {
+    OPEN,
+    /** Its writes are marked, and so is each further one as it is made. */
+    COMMITTING,
+    ENDED,
+    /** There is no transaction to wait for, but the caller holds a connection. */
+    CONNECTION_ONLY
+  }
+
   final boolean readOnly;
   final @Nullable Snapshot snapshot;
 
+  private final Transactions node;
   private final Map<Writes<?, ?>, Enlistment<?, ?>> caches = new LinkedHashMap<>();
   private boolean partlyRolledBack;
-  private boolean ended;
+  private Stage stage;
+  private Consumer<List<Invalidation>> journal = writes -> {};
+  private List<RunningWrite> around = List.of();
 
-  public OpenTransaction(boolean readOnly, OptionalLong beganAt) {
+  OpenTransaction(Transactions node, Stage stage, boolean readOnly, OptionalLong beganAt) {
+    this.node = node;
+    this.stage = stage;
     this.readOnly = readOnly;
     snapshot = beganAt.isPresent() ? new Snapshot(beganAt.getAsLong(), 0) : null;
   }
@@ -33,7 +49,17 @@ public final class OpenTransaction implements Transaction {
   }
 
   boolean hasEnded() {
-    return ended;
+    return stage == Stage.ENDED;
+  }
+
+  Stage stage() {
+    return stage;
+  }
+
+  void record(List<Invalidation> writes) {
+    if (!writes.isEmpty()) {
+      journal.accept(writes);
+    }
   }
 
   @Override
@@ -47,7 +73,18 @@ public final class OpenTransaction implements Transaction {
   }
 
   @Override
+  public void beforeCommit(Consumer<List<Invalidation>> journal) {
+    this.journal = journal;
+    around = node.writesAroundCaller();
+    List<Invalidation> all = new ArrayList<>(writes());
+    around.forEach(write -> all.addAll(write.invalidations()));
+    record(all);
+    beforeCommit();
+  }
+
+  @Override
   public void beforeCommit() {
+    stage = Stage.COMMITTING;
     Waits.join(
         CompletableFuture.allOf(
             caches.values().stream().map(Enlistment::mark).toArray(CompletableFuture<?>[]::new)));
@@ -55,10 +92,13 @@ public final class OpenTransaction implements Transaction {
 
   @Override
   public Confirmation ended(End end) {
-    ended = true;
+    stage = Stage.ENDED;
     boolean mayStore = end == End.COMMITTED && !partlyRolledBack;
     List<CompletableFuture<Confirmation>> ends =
         caches.values().stream().map(cache -> cache.end(end != End.UNKNOWN, mayStore)).toList();
-    return ends.stream().map(Waits::join).reduce(Confirmation.CONFIRMED, Writes::weaker);
+    boolean covered = around.stream().allMatch(write -> write.mark().isHeld());
+    return ends.stream()
+        .map(Waits::join)
+        .reduce(covered ? Confirmation.CONFIRMED : Confirmation.PENDING, Writes::weaker);
   }
 }

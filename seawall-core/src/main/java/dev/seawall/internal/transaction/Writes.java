@@ -1,5 +1,6 @@
 package dev.seawall.internal.transaction;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.seawall.Confirmation;
@@ -12,6 +13,7 @@ import dev.seawall.internal.read.Values.Prepared;
 import dev.seawall.internal.write.Mark;
 import dev.seawall.internal.write.Waits;
 import dev.seawall.internal.write.Writer;
+import dev.seawall.spi.Invalidation;
 import dev.seawall.spi.OpenWrite;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -26,6 +28,9 @@ import org.jspecify.annotations.Nullable;
  * around that one's commit. Null for the keys stands for the whole cache.
  */
 public final class Writes<K, V> implements Scope.Finder<K, V> {
+  /** For a write whose connection commits it only on its way back to the pool. */
+  private static final long UNCOMMITTED_MILLIS = 1_000;
+
   final Writer writer;
 
   /** While there is none, a hit need not look for its caller's transaction. */
@@ -69,21 +74,39 @@ public final class Writes<K, V> implements Scope.Finder<K, V> {
       @Nullable Iterable<? extends K> given, long lingerMillis) {
     List<Key<K>> keys = encode(given);
     Enlistment<K, V> caller = current();
-    if (caller == null) {
+    if (caller == null || !caller.defersWrites()) {
       return writer.invalidate(bytesOf(keys), lingerMillis);
     }
-    caller.write(keys);
-    return completedFuture(Confirmation.PENDING);
+    return caller.write(keys).thenApply(noted -> Confirmation.PENDING);
   }
 
   public CompletableFuture<OpenWrite<K, V>> begin(@Nullable Iterable<? extends K> given) {
     List<Key<K>> keys = encode(given);
     Enlistment<K, V> caller = current();
-    if (caller == null) {
-      return writer.mark(bytesOf(keys), false).thenApply(Immediate::new);
+    if (caller != null && caller.defersWrites()) {
+      return caller.write(keys).thenApply(noted -> new Deferred(caller));
     }
-    caller.write(keys);
-    return completedFuture(new Deferred(caller));
+    long linger = caller == null || caller.isReadOnly() ? 0 : UNCOMMITTED_MILLIS;
+    Thread thread = Thread.currentThread();
+    List<byte @Nullable []> targets = bytesOf(keys);
+    return writer
+        .mark(targets, false)
+        .thenApply(
+            mark -> {
+              mark.lingerFor(linger);
+              Immediate write = new Immediate(mark, targets, thread);
+              transactions.started(write);
+              return write;
+            });
+  }
+
+  List<Invalidation> invalidations(List<byte @Nullable []> targets) {
+    List<Invalidation> all = new ArrayList<>(targets.size());
+    for (byte[] key : targets) {
+      String text = key == null ? null : new String(key, UTF_8);
+      all.add(new Invalidation(name(), text, writer.replicaLagMillis()));
+    }
+    return all;
   }
 
   /** All of them first, so that a bad key stops the call before anything is done. */
@@ -105,14 +128,33 @@ public final class Writes<K, V> implements Scope.Finder<K, V> {
     return one == Confirmation.CONFIRMED ? other : one;
   }
 
-  private final class Immediate implements OpenWrite<K, V> {
+  private final class Immediate implements OpenWrite<K, V>, RunningWrite {
     private record Put<K, V>(Key<K> key, @Nullable Prepared<V> value) {}
 
     private final Mark mark;
     private final List<Put<K, V>> puts = new ArrayList<>(0);
+    private final List<byte @Nullable []> targets;
+    private final Thread thread;
 
-    Immediate(Mark mark) {
+    Immediate(Mark mark, List<byte @Nullable []> targets, Thread thread) {
       this.mark = mark;
+      this.targets = targets;
+      this.thread = thread;
+    }
+
+    @Override
+    public boolean isCallers() {
+      return thread.equals(Thread.currentThread());
+    }
+
+    @Override
+    public List<Invalidation> invalidations() {
+      return Writes.this.invalidations(targets);
+    }
+
+    @Override
+    public Mark mark() {
+      return mark;
     }
 
     @Override
@@ -124,6 +166,7 @@ public final class Writes<K, V> implements Scope.Finder<K, V> {
 
     @Override
     public CompletableFuture<Confirmation> end() {
+      transactions.finished(this);
       CompletableFuture<Confirmation> result = mark.release(true);
       for (Put<K, V> put : puts) {
         Prepared<V> value = put.value();
@@ -138,12 +181,14 @@ public final class Writes<K, V> implements Scope.Finder<K, V> {
 
     @Override
     public CompletableFuture<Confirmation> fail() {
+      transactions.finished(this);
       return mark.release(false);
     }
   }
 
   private final class Deferred implements OpenWrite<K, V> {
     private final Enlistment<K, V> caller;
+    private CompletableFuture<?> noted = completedFuture(null);
 
     Deferred(Enlistment<K, V> caller) {
       this.caller = caller;
@@ -151,12 +196,14 @@ public final class Writes<K, V> implements Scope.Finder<K, V> {
 
     @Override
     public void put(K key, @Nullable V value) {
-      caller.put(parts.keys().of(key), parts.values().prepare(value));
+      noted =
+          CompletableFuture.allOf(
+              noted, caller.put(parts.keys().of(key), parts.values().prepare(value)));
     }
 
     @Override
     public CompletableFuture<Confirmation> end() {
-      return completedFuture(Confirmation.PENDING);
+      return noted.handle((done, refused) -> Confirmation.PENDING);
     }
 
     @Override

@@ -33,6 +33,7 @@ public final class Mark {
   private boolean open;
   private volatile long renewedAt;
   private volatile long markingNanos;
+  private volatile long lingerMillis;
 
   Mark(Writer writer, List<byte @Nullable []> keys) {
     this.writer = writer;
@@ -79,6 +80,21 @@ public final class Mark {
     return new Snapshot(time, id);
   }
 
+  /** Keeps the keys marked for a while after the release. */
+  public void lingerFor(long millis) {
+    lingerMillis = millis;
+  }
+
+  /** Whether no node caches the keys now, nor would if this one died before the release. */
+  public boolean isHeld() {
+    lock.lock();
+    try {
+      return unbroken.getNow(false) && writer.now() - renewedAt < 2 * RENEW_EVERY;
+    } finally {
+      lock.unlock();
+    }
+  }
+
   boolean isDue(long now) {
     return now - renewedAt >= RENEW_EVERY;
   }
@@ -110,7 +126,8 @@ public final class Mark {
 
   CompletableFuture<Boolean> remove(boolean outcomeKnown) {
     WriteOptions options = writer.options;
-    long linger = Math.max(options.replicaLagMillis(), outcomeKnown ? 0 : HOLD_MILLIS);
+    long linger =
+        Math.max(options.replicaLagMillis() + lingerMillis, outcomeKnown ? 0 : HOLD_MILLIS);
     writer.forget(this);
     lock.lock();
     try {
