@@ -129,9 +129,11 @@ local function sweepMarks(budget)
   set('swept', swept)
 end
 
+-- master_replid2 changes at each promotion. master_replid also changes when a first replica
+-- attaches, as it does just after a restart, and a second term then would void the entries.
 local info = redis.call('INFO', 'server', 'replication')
 local _, runId = info:find('run_id:', 1, true)
-local _, replId = info:find('master_replid:', 1, true)
+local _, replId = info:find('master_replid2:', 1, true)
 local server = info:sub(runId + 1, runId + 40) .. info:sub(replId + 1, replId + 40)
 
 local rewound = knownTerm == s.term and knownHead > s.head
