@@ -20,7 +20,7 @@ enum Breakage {
       "if sub(entry, 1, 33) ~= LEASE .. holder then",
       "if step ~= 'f' and sub(entry, 1, 33) ~= LEASE .. holder then",
       "delay-traffic"),
-  ACKS("write.lua", "readers[#readers + 1] = id", "", "partition-node"),
+  ACKS("write.lua", "readers[#readers + 1] = id", "", "drop-messages"),
   RECOVERY(
       "state.lua",
       "local function newEpoch()",
@@ -33,7 +33,7 @@ enum Breakage {
   private final String text;
   private final String replacement;
 
-  /** The fault that the safeguard is there for. A run starts with it. */
+  /** The fault that the safeguard is there for. */
   final String fault;
 
   Breakage(String script, String text, String replacement, String fault) {

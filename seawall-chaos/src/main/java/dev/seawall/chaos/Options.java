@@ -26,7 +26,7 @@ record Options(
         --topology single|sentinel|cluster   default: single
         --duration 90s|10m                   default: 60s
         --seed NUMBER                        default: a random one
-        --faults NAME,NAME                   default: all that the topology can have
+        --faults NAME,NAME|all               default: all, or with --break the one that shows it
         --break token|acks|recovery          take a safeguard out; the run should then fail""";
 
   private static final Set<String> NAMES =
@@ -48,16 +48,18 @@ record Options(
         choose(
             given.getOrDefault("--topology", "single"), List.of(Topology.values()), Options::word);
     List<Fault> all = Fault.allFor(topology);
-    String faults = given.get("--faults");
-    String breakage = given.get("--break");
+    String broken = given.get("--break");
+    Breakage breakage =
+        broken == null ? null : choose(broken, List.of(Breakage.values()), Options::word);
+    String faults = given.getOrDefault("--faults", breakage == null ? "all" : breakage.fault);
     return new Options(
         topology,
         duration(given.getOrDefault("--duration", "60s")),
         seed(given.getOrDefault("--seed", "" + new Random().nextInt(1_000_000))),
-        faults == null
+        faults.equals("all")
             ? all
             : Stream.of(faults.split(",")).map(name -> choose(name, all, Fault::name)).toList(),
-        breakage == null ? null : choose(breakage, List.of(Breakage.values()), Options::word));
+        breakage);
   }
 
   static String word(Enum<?> constant) {

@@ -20,7 +20,6 @@ import java.time.ZoneId;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -78,7 +77,7 @@ final class Run {
     }
   }
 
-  /** The same workload through cache-aside, on a Redis that nothing disturbs. */
+  /** The same workload through cache-aside, on a warm Redis that nothing disturbs. */
   private Counts baseline(MariaDbServer database) {
     try (RedisServer redis = RedisServer.start();
         Fleet fleet =
@@ -87,10 +86,12 @@ final class Run {
                     true, redis.uri(), database.jdbcUrl(), folder, options.seed(), List.of()),
                 new Ledger(new Findings()))) {
       fleet.settle();
+      fleet.askAll("sweep");
+      Counts cold = fleet.counts();
       fleet.askAll("pace");
       Pause.millis(BASELINE_MILLIS);
       fleet.endRound();
-      return fleet.counts();
+      return fleet.counts().since(cold);
     }
   }
 
@@ -130,10 +131,6 @@ final class Run {
     if (deck.isEmpty()) {
       deck.addAll(options.faults());
       Collections.shuffle(deck, random);
-      Breakage breakage = options.breakage();
-      if (breakage != null) {
-        deck.sort(Comparator.comparing(fault -> !fault.name().equals(breakage.fault)));
-      }
     }
     return deck.remove(0);
   }

@@ -37,6 +37,13 @@ public record Counts(Map<String, Long> totals) {
     return new Counts(sum);
   }
 
+  /** What was added after {@code earlier}. */
+  public Counts since(Counts earlier) {
+    Map<String, Long> added = new TreeMap<>(totals);
+    added.replaceAll((name, count) -> count - earlier.get(name));
+    return new Counts(added);
+  }
+
   /** The share of the keys read that either tier answered. */
   public double hitRatio() {
     return (get(LOCAL_HITS) + get(REDIS_HITS)) / (double) Math.max(1, get(READS));

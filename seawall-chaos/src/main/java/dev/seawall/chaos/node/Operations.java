@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 /** The reads and writes of the rows, each recorded in one history. */
 final class Operations {
   private static final long REDIS_DEADLINE = TimeUnit.MILLISECONDS.toNanos(250);
-  private static final int WRITES_PER_CLEAR = 1_000;
+  private static final int WRITES_PER_CLEAR = 3_000;
 
   private final Client client;
   private final Meter meter;
