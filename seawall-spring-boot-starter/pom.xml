@@ -19,7 +19,7 @@
     <mybatis-starter.version>3.0.5</mybatis-starter.version>
     <maven.compiler.parameters>true</maven.compiler.parameters>
     <test.classes>test-classes</test.classes>
-    <test.hidden>org.springframework.boot:spring-boot-health,org.springframework.boot:spring-boot-data-redis</test.hidden>
+    <test.hidden>org.springframework.boot:spring-boot-health</test.hidden>
   </properties>
 
   <dependencyManagement>
@@ -93,7 +93,7 @@
       <artifactId>reactor-core</artifactId>
     </dependency>
 
-    <!-- Boot 4 moved these interfaces. One jar is compiled against both their homes. -->
+    <!-- Boot 4 moved HealthIndicator. One jar is compiled against both its homes. -->
     <dependency>
       <groupId>org.springframework.boot</groupId>
       <artifactId>spring-boot-health</artifactId>
@@ -106,17 +106,11 @@
         </exclusion>
       </exclusions>
     </dependency>
+    <!-- Health is annotated with these, and the compiler reads them. -->
     <dependency>
-      <groupId>org.springframework.boot</groupId>
-      <artifactId>spring-boot-data-redis</artifactId>
-      <version>${spring-boot-4.version}</version>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-annotations</artifactId>
       <scope>provided</scope>
-      <exclusions>
-        <exclusion>
-          <groupId>*</groupId>
-          <artifactId>*</artifactId>
-        </exclusion>
-      </exclusions>
     </dependency>
 
     <dependency>
@@ -175,6 +169,19 @@
   <build>
     <testOutputDirectory>${project.build.directory}/${test.classes}</testOutputDirectory>
     <plugins>
+      <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <configuration>
+          <!-- Writes the metadata that IDEs complete the properties from. -->
+          <annotationProcessorPaths combine.children="append">
+            <path>
+              <groupId>org.springframework.boot</groupId>
+              <artifactId>spring-boot-configuration-processor</artifactId>
+              <version>${spring-boot.version}</version>
+            </path>
+          </annotationProcessorPaths>
+        </configuration>
+      </plugin>
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>

@@ -1,0 +1,72 @@
+package dev.seawall.spring;
+
+import static java.util.Objects.requireNonNull;
+
+import java.lang.reflect.Method;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.springframework.context.ApplicationContext;
+import org.springframework.data.redis.cache.CacheKeyPrefix;
+import org.springframework.data.redis.cache.RedisCacheConfiguration;
+import org.springframework.data.redis.cache.RedisCacheManager;
+import org.springframework.data.redis.cache.RedisCacheManager.RedisCacheManagerBuilder;
+import org.springframework.data.redis.cache.RedisCacheWriter.TtlFunction;
+import org.springframework.util.ClassUtils;
+import org.springframework.util.ReflectionUtils;
+
+/** Reads the beans that configure Spring's Redis cache, in the order that Boot applies them. */
+final class RedisCacheBeans {
+  /** One interface, in its packages of Boot 3 and Boot 4. */
+  private static final List<String> CUSTOMIZERS =
+      List.of(
+          "org.springframework.boot.autoconfigure.cache.RedisCacheManagerBuilderCustomizer",
+          "org.springframework.boot.cache.autoconfigure.RedisCacheManagerBuilderCustomizer");
+
+  private RedisCacheBeans() {}
+
+  static SpringSettings read(ApplicationContext context, SpringSettings properties) {
+    RedisCacheManagerBuilder builder =
+        RedisCacheManager.builder()
+            .cacheDefaults(
+                context
+                    .getBeanProvider(RedisCacheConfiguration.class)
+                    .getIfUnique(() -> configurationOf(properties)));
+    for (String name : CUSTOMIZERS) {
+      if (ClassUtils.isPresent(name, context.getClassLoader())) {
+        Class<?> type = ClassUtils.resolveClassName(name, context.getClassLoader());
+        Method customize = ClassUtils.getMethod(type, "customize", RedisCacheManagerBuilder.class);
+        context
+            .getBeanProvider(type)
+            .orderedStream()
+            .forEach(customizer -> ReflectionUtils.invokeMethod(customize, customizer, builder));
+      }
+    }
+    Map<String, Expiry> byCache = new HashMap<>();
+    for (String cache : builder.getConfiguredCaches()) {
+      byCache.put(cache, expiryOf(builder.getCacheConfigurationFor(cache).orElseThrow()));
+    }
+    RedisCacheConfiguration usual = builder.cacheDefaults();
+    String prefix = usual.usePrefix() ? usual.getKeyPrefixFor("") : "";
+    return new SpringSettings(
+        prefix.replaceFirst(CacheKeyPrefix.SEPARATOR + "$", ""), expiryOf(usual), byCache);
+  }
+
+  private static RedisCacheConfiguration configurationOf(SpringSettings properties) {
+    RedisCacheConfiguration configuration =
+        RedisCacheConfiguration.defaultCacheConfig()
+            .prefixCacheNameWith(properties.keyPrefix())
+            .entryTtl(requireNonNull(properties.usual().fixed()));
+    return properties.usual().cachesNull()
+        ? configuration
+        : configuration.disableCachingNullValues();
+  }
+
+  private static Expiry expiryOf(RedisCacheConfiguration configuration) {
+    TtlFunction ttl = configuration.getTtlFunction();
+    boolean cachesNull = configuration.getAllowCacheNullValues();
+    return ttl.getClass() == TtlFunction.persistent().getClass()
+        ? Expiry.after(ttl.getTimeToLive("", null), cachesNull)
+        : Expiry.by(ttl::getTimeToLive, cachesNull);
+  }
+}

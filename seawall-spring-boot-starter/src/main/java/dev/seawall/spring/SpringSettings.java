@@ -1,0 +1,34 @@
+package dev.seawall.spring;
+
+import java.time.Duration;
+import java.util.Map;
+import org.springframework.boot.context.properties.bind.Binder;
+import org.springframework.context.ApplicationContext;
+import org.springframework.util.ClassUtils;
+
+/**
+ * What an application has told Spring's own Redis cache.
+ *
+ * @param keyPrefix empty if there is none
+ * @param byCache the caches that were configured one by one
+ */
+record SpringSettings(String keyPrefix, Expiry usual, Map<String, Expiry> byCache) {
+  private static final String PREFIX = "spring.cache.redis.";
+
+  static SpringSettings of(ApplicationContext context) {
+    Binder binder = Binder.get(context.getEnvironment());
+    boolean prefixed = binder.bind(PREFIX + "use-key-prefix", Boolean.class).orElse(true);
+    SpringSettings properties =
+        new SpringSettings(
+            prefixed ? binder.bind(PREFIX + "key-prefix", String.class).orElse("") : "",
+            Expiry.after(
+                binder.bind(PREFIX + "time-to-live", Duration.class).orElse(Expiry.DEFAULT_TTL),
+                binder.bind(PREFIX + "cache-null-values", Boolean.class).orElse(true)),
+            Map.of());
+    return ClassUtils.isPresent(
+            "org.springframework.data.redis.cache.RedisCacheConfiguration",
+            context.getClassLoader())
+        ? RedisCacheBeans.read(context, properties)
+        : properties;
+  }
+}

@@ -1,0 +1,113 @@
+package dev.seawall.spring;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.seawall.CacheBuilder;
+import dev.seawall.KeyScan;
+import dev.seawall.spring.cache.Entry;
+import dev.seawall.spring.values.CacheKeys;
+import dev.seawall.spring.values.Cached;
+import dev.seawall.spring.values.ValueType;
+import dev.seawall.spring.values.ValueTypes;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.UUID;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import org.springframework.core.convert.ConversionException;
+import org.springframework.core.convert.ConversionService;
+import org.springframework.core.convert.support.DefaultConversionService;
+import org.springframework.util.Assert;
+
+/** A cache's {@link CacheRules}, for the core, which knows its keys only as text. */
+final class TextRules<K, V> {
+  private final ConversionService conversions = DefaultConversionService.getSharedInstance();
+  private final CacheRules<K, V> rules;
+  private final ValueType type;
+  private final Expiry expiry;
+
+  TextRules(CacheRules<K, V> rules, ValueTypes types, Expiry expiry) {
+    Class<K> key = rules.keyType;
+    Assert.isTrue(
+        Number.class.isAssignableFrom(key)
+            || key.isEnum()
+            || key == String.class
+            || key == UUID.class,
+        () ->
+            "its CacheRules have the key type "
+                + key.getName()
+                + ". Use a boxed number, String, UUID or an enum.");
+    this.rules = rules;
+    this.expiry = expiry;
+    type = types.declared(rules.valueType);
+  }
+
+  boolean hasKey(String text) {
+    try {
+      K key = conversions.convert(text, rules.keyType);
+      return key != null && CacheKeys.text(key).equals(text);
+    } catch (ConversionException other) {
+      return false;
+    }
+  }
+
+  private K key(String text) {
+    return requireNonNull(conversions.convert(text, rules.keyType));
+  }
+
+  private @Nullable Entry entry(K key, @Nullable V value) {
+    return value == null
+        ? null
+        : new Entry(new Cached(value, type, true), expiry.ttl().apply(key, value));
+  }
+
+  @Nullable Class<?> bulkType() {
+    return rules.bulkLoader == null ? null : rules.valueType;
+  }
+
+  void applyTo(CacheBuilder<String, Entry> cache) {
+    UnaryOperator<K> normalizer = rules.normalizer;
+    if (normalizer != null) {
+      cache.normalizeKeys(text -> CacheKeys.text(normalizer.apply(key(text))));
+    }
+    Predicate<? super K> validKeys = rules.validKeys;
+    if (validKeys != null) {
+      cache.validKeys(text -> validKeys.test(key(text)));
+    }
+    KeyScan<K> knownKeys = rules.knownKeys;
+    if (knownKeys != null) {
+      cache.knownKeys(sink -> knownKeys.scan(key -> sink.accept(CacheKeys.text(key))));
+    }
+    if (rules.bulkLoader != null) {
+      cache.bulkLoader(this::loadAll);
+    }
+    Function<? super K, ? extends @Nullable V> fallback = rules.fallback;
+    if (fallback != null) {
+      cache.fallback(text -> entry(key(text), fallback.apply(key(text))));
+    }
+  }
+
+  Map<String, Entry> loadAll(Set<String> texts) throws Exception {
+    Set<K> keys =
+        texts.stream().map(this::key).collect(Collectors.toCollection(LinkedHashSet::new));
+    Map<String, Entry> found = new HashMap<>();
+    requireNonNull(rules.bulkLoader)
+        .loadAll(keys)
+        .forEach((key, value) -> found.put(CacheKeys.text(key), entry(key, value)));
+    return found;
+  }
+
+  /** One key, which the bulk loader may spell in its own way. */
+  @Nullable Entry load(String text) throws Exception {
+    return loadAll(Set.of(text)).values().stream()
+        .filter(Objects::nonNull)
+        .findFirst()
+        .orElse(null);
+  }
+}
