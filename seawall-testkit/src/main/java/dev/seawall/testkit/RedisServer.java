@@ -2,14 +2,17 @@ package dev.seawall.testkit;
 
 import static java.util.Objects.requireNonNull;
 
+import java.io.EOFException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.net.SocketException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -37,6 +40,7 @@ public final class RedisServer implements RedisDeployment {
    */
   public static final String BEHIND_PROXY = "--behind-proxy";
 
+  private static final Set<String> READS = Set.of("GET", "HGET", "INFO", "KEYS", "PING", "ROLE");
   private static final String ADMIN = "testkit";
   private static final Pattern READY =
       Pattern.compile("Ready to accept connections|\\+monitor master");
@@ -205,11 +209,25 @@ public final class RedisServer implements RedisDeployment {
    * @throws IllegalStateException on an error reply
    */
   public @Nullable Object call(String... command) {
+    try {
+      try {
+        return callOnce(command);
+      } catch (EOFException | SocketException cut) {
+        // A Sentinel closes every client of a server that it reconfigures, this one included.
+        if (!READS.contains(command[0])) {
+          throw cut;
+        }
+        return callOnce(command);
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(command[0] + " got no reply from " + this, e);
+    }
+  }
+
+  private @Nullable Object callOnce(String... command) throws IOException {
     try (RespConnection connection = new RespConnection(plainPort)) {
       connection.call("AUTH", ADMIN, ADMIN);
       return connection.call(command);
-    } catch (IOException e) {
-      throw new UncheckedIOException(command[0] + " got no reply from " + this, e);
     }
   }
 
