@@ -187,7 +187,8 @@ final class Partition implements Route.Listener {
   private void adopt(Summary state) {
     open = state.open();
     members = state.members();
-    if (state.term() != term) {
+    boolean newTerm = state.term() != term;
+    if (newTerm) {
       revoke();
       boolean continuous = state.epoch() == epoch && seen() <= state.fork();
       if (state.epoch() == epoch && !continuous) {
@@ -211,7 +212,7 @@ final class Partition implements Route.Listener {
     }
     epoch = state.epoch();
     saw(term, state.head());
-    if (state.resettled()) {
+    if (state.resettled() && newTerm) {
       node.resettled(this);
     }
   }

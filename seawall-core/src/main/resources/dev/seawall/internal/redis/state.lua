@@ -18,7 +18,8 @@ local time = redis.call('TIME')
 local now = time[1] * 1000 + math.floor(time[2] / 1000)
 
 local FIELDS = {'settings', 'server', 'term', 'previous', 'epoch', 'roster', 'awaited', -- text
-  'fork', 'began', 'opens', 'cold', 'latest', 'head', 'trimmed', 'size', 'pruned', 'swept', 'queued'}
+  'fork', 'began', 'opens', 'cold', 'latest', 'head', 'trimmed', 'size', 'pruned', 'swept', 'queued',
+  'resettled'}
 local stored = redis.call('HMGET', state, unpack(FIELDS))
 
 local resettled = stored[1] and stored[1] ~= settings
@@ -48,7 +49,7 @@ local function finish()
   if #updates > 0 then redis.call('HSET', state, unpack(updates)) end
   updates = {}
   return struct.pack('>c8c8I8I8I4BB', s.term, s.epoch, s.head, s.fork, #s.roster / 8,
-    s.opens == 0 and 1 or 0, resettled and 1 or 0)
+    s.opens == 0 and 1 or 0, s.resettled)
 end
 
 -- Mixes in the time, so that a script that runs twice cannot bring back an id.
@@ -128,6 +129,9 @@ local function sweepMarks(budget)
   end
   set('swept', swept)
 end
+
+-- Reported until the partition opens, so that it outlasts a lost reply or a node's death.
+if resettled then set('resettled', 1) end
 
 -- master_replid2 changes at each promotion. master_replid also changes when a first replica
 -- attaches, as it does just after a restart, and a second term then would void the entries.

@@ -29,6 +29,7 @@ if s.opens ~= 0 then
     while s.awaited ~= '' do unlist(s.awaited:sub(1, 8)) end
     set('opens', 0)
     set('cold', 0)
+    set('resettled', 0)
     redis.call('SPUBLISH', channel, 'O')
   end
 elseif now >= s.pruned + LISTED_AFTER_DEADLINE / 12 then
