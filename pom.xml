@@ -22,6 +22,7 @@
   <modules>
     <module>seawall-testkit</module>
     <module>seawall-core</module>
+    <module>seawall-jdbc</module>
     <module>seawall-spring-boot-starter</module>
     <module>seawall-chaos</module>
     <module>seawall-demo</module>
@@ -44,6 +45,11 @@
       <dependency>
         <groupId>dev.seawall</groupId>
         <artifactId>seawall-core</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.seawall</groupId>
+        <artifactId>seawall-jdbc</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -1,0 +1,8 @@
+-- Seawall's outbox, version 1, for H2 2.2+.
+CREATE TABLE IF NOT EXISTS seawall_outbox (
+  id BIGINT NOT NULL PRIMARY KEY,
+  namespace VARBINARY(600) NOT NULL,
+  format_version SMALLINT NOT NULL,
+  payload VARBINARY NOT NULL,
+  created_at TIMESTAMP WITH TIME ZONE DEFAULT CURRENT_TIMESTAMP NOT NULL
+);
