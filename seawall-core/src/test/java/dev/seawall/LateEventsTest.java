@@ -1,0 +1,169 @@
+package dev.seawall;
+
+import static java.util.concurrent.TimeUnit.SECONDS;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.seawall.internal.coherence.CacheTerms;
+import dev.seawall.internal.coherence.Observer;
+import dev.seawall.internal.write.Mark;
+import dev.seawall.internal.write.WriteOptions;
+import dev.seawall.internal.write.Writer;
+import dev.seawall.spi.CacheControl;
+import dev.seawall.spi.OpenWrite;
+import dev.seawall.spi.Transaction;
+import dev.seawall.spi.Transaction.End;
+import dev.seawall.testkit.RedisServer;
+import java.time.Duration;
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+/**
+ * Commits, writes and renewals that come later than the mark or transaction that they belong to.
+ */
+class LateEventsTest {
+  private static final ThreadLocal<Transaction> CURRENT = new ThreadLocal<>();
+  private static final Fleet FLEET = new Fleet();
+  private static Seawall nodeA;
+  private static Seawall nodeB;
+
+  private final Rows rows = new Rows();
+  private final String name = UUID.randomUUID().toString();
+
+  @BeforeAll
+  static void startNodes() {
+    String uri = FLEET.own(RedisServer.start()).uri();
+    Duration slack = Duration.ofSeconds(3);
+    nodeA = FLEET.node(uri, node -> node.leaseTime(slack).redisDeadline(slack));
+    nodeB = FLEET.node(uri, node -> node.leaseTime(slack).redisDeadline(slack));
+    nodeA.control().findTransactionsWith(CURRENT::get);
+  }
+
+  @AfterAll
+  static void stopNodes() throws Exception {
+    FLEET.close();
+  }
+
+  @BeforeEach
+  void addRow() {
+    CURRENT.remove();
+    rows.put(1, "v1");
+  }
+
+  private CacheBuilder<Long, String> on(Seawall node) {
+    return node.cache(name, Long.class, String.class);
+  }
+
+  private static Transaction begin(Seawall node, boolean readOnly) {
+    CURRENT.set(node.control().newTransaction(readOnly, OptionalLong.of(System.nanoTime())));
+    return CURRENT.get();
+  }
+
+  private static void commit(Transaction transaction) {
+    transaction.beforeCommit();
+    transaction.ended(End.COMMITTED);
+  }
+
+  @Test
+  void snapshotFromUnderAMarkIsNotStoredOnceTheMarkHasRunOut() {
+    snapshotOutlivesMark(nodeA);
+  }
+
+  @Test
+  void snapshotFromUnderAMarkIsNotStoredWithoutRedisEither() {
+    Seawall alone = FLEET.node(null);
+    alone.control().findTransactionsWith(CURRENT::get);
+    snapshotOutlivesMark(alone);
+  }
+
+  private void snapshotOutlivesMark(Seawall node) {
+    Cache<Long, String> cache = on(node).build(rows::find);
+    CacheControl<Long, String> control = CacheControl.of(cache);
+    control.invalidateAsync(List.of(1L, 2L), Duration.ofSeconds(2)).join();
+    Transaction transaction = begin(node, true);
+    rows.put(1, "v2");
+    await().until(() -> cache.get(2L) == null && control.peek(2L) != null);
+
+    assertThat(cache.get(1L, id -> "v1")).isEqualTo("v1");
+    commit(transaction);
+    assertThat(cache.get(1L)).isEqualTo("v2");
+  }
+
+  @Test
+  void writeThatOutlivesItsTransactionInvalidatesWhenItEnds() {
+    Cache<Long, String> a = on(nodeA).build(rows::find);
+    Cache<Long, String> b = on(nodeB).build(rows::find);
+    Transaction transaction = begin(nodeA, false);
+    OpenWrite<Long, String> write = CacheControl.of(a).beginWrite(List.of(1L)).join();
+    commit(transaction);
+    assertThat(b.getAll(List.of(1L, 2L))).containsOnlyKeys(1L);
+
+    rows.put(1, "v2");
+    rows.put(2, "new");
+    write.put(2L, "new");
+    write.end().join();
+    assertThat(b.getAll(List.of(1L, 2L)).values()).containsExactly("v2", "new");
+  }
+
+  @Test
+  void ttlFunctionThatThrowsAfterACommitLeavesNoLeaseBehind() throws Exception {
+    Cache<Long, String> a = on(nodeA).ttl(Duration::parse).build(rows::find);
+    Cache<Long, String> b = on(nodeB).build(rows::find);
+    Transaction transaction = begin(nodeA, false);
+    a.get(1L);
+    commit(transaction);
+    assertThat(b.getAsync(1L).get(10, SECONDS)).isEqualTo("v1");
+  }
+
+  @Test
+  void noFilterIsBuiltWhileTheWholeCacheIsBeingWritten() {
+    Cache<Long, String> a = on(nodeA).build(rows::find);
+    Cache<Long, String> b =
+        on(nodeB)
+            .knownKeys(rows::forEachId)
+            .rebuildFilterEvery(Duration.ofSeconds(1))
+            .build(rows::find);
+    OpenWrite<Long, String> write = CacheControl.of(a).beginWrite(null).join();
+    boolean built = nodeB.awaitReady(Duration.ofSeconds(2));
+    rows.put(2, "new");
+    // The release waits for no other node, and a writer that dies here never sends it.
+    String seen = b.get(2L);
+    write.end().join();
+
+    assertThat(seen).isEqualTo("new");
+    assertThat(built).isFalse();
+    Fleet.ready(nodeB);
+  }
+
+  @Test
+  void renewalsOfAMarkDoNotPileUpBehindOneAnother() {
+    CompletableFuture<Boolean> delivering = new CompletableFuture<>();
+    AtomicInteger changes = new AtomicInteger();
+    nodeA
+        .node
+        .tier(new CacheTerms(name, 0, 0))
+        .start(
+            new Observer() {
+              @Override
+              public void changed(byte[] key) {
+                changes.incrementAndGet();
+                delivering.join();
+              }
+            });
+    Writer writer = new Writer(nodeA.node, new WriteOptions(name, name, 0, true, false), () -> 0);
+    CompletableFuture<Mark> mark = writer.mark(List.of(new byte[] {'1'}), true);
+    for (int i = 1; i <= 20; i++) {
+      writer.tick(SECONDS.toNanos(3L * i));
+    }
+    delivering.complete(true);
+    mark.join().release(true).join();
+    assertThat(changes).as("the mark, one renewal and the release").hasValue(3);
+  }
+}
