@@ -6,7 +6,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A write whose keys are marked. They stay so until exactly one of the methods that end it is
- * called. Inside a transaction those report {@code PENDING} at once.
+ * called. Inside a transaction those report {@code PENDING} at once; if that has ended first, they
+ * invalidate the keys again.
  */
 public interface OpenWrite<K, V> {
   /**

@@ -27,13 +27,13 @@ final class Recent {
   }
 
   /** {@code key} is null for the whole cache, and {@code mark} is 0 unless it is this node's. */
-  void changed(String cache, byte @Nullable [] key, long mark, long now) {
+  void changed(String cache, byte @Nullable [] key, long mark, long at) {
     int slot = slot(cache, key);
     if (lastMark[slot] != mark) {
       earlierAt[slot] = lastAt[slot];
       lastMark[slot] = mark;
     }
-    lastAt[slot] = now;
+    lastAt[slot] = at - lastAt[slot] > 0 ? at : lastAt[slot];
   }
 
   void lostTrack(long now) {

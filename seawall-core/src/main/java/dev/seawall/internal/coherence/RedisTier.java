@@ -1,7 +1,5 @@
 package dev.seawall.internal.coherence;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.seawall.internal.local.ReadLease;
 import dev.seawall.internal.local.Tenure;
 import dev.seawall.internal.redis.RedisFault;
@@ -63,8 +61,7 @@ final class RedisTier implements SharedTier {
 
   @Override
   public CompletableFuture<List<byte[]>> markedKeys() {
-    String prefix = "m" + terms.name() + ":";
-    int start = prefix.getBytes(UTF_8).length;
+
     List<byte[]> keys = new ArrayList<>();
     CompletableFuture<?> scans =
         shards.isEmpty()
@@ -73,11 +70,25 @@ final class RedisTier implements SharedTier {
     for (Shard shard : shards) {
       scans =
           scans
-              .thenComposeAsync(done -> shard.partition.route.stateFields(prefix), node.client)
-              .thenAccept(
-                  all -> all.forEach(f -> keys.add(Arrays.copyOfRange(f, start, f.length))));
+              .thenComposeAsync(
+                  done -> shard.partition.route.stateFields("m" + terms.name()), node.client)
+              .thenAccept(all -> all.forEach(field -> addMarked(field, keys)));
     }
     return scans.thenApply(done -> keys);
+  }
+
+  private void addMarked(byte[] field, List<byte[]> keys) {
+    Wire.split(
+        Arrays.copyOfRange(field, 1, field.length),
+        (cache, key) -> {
+          if (cache.equals(terms.name())) {
+            if (key == null) {
+              throw new IllegalStateException(
+                  "Any key may be inserted under the mark of the whole cache");
+            }
+            keys.add(key);
+          }
+        });
   }
 
   /** Drops a key, or with null all of the cache's keys in a partition. */

@@ -89,7 +89,8 @@ final class Shard {
   /** A change logged after the lease was granted has deleted it; all before must be known here. */
   private boolean isOutdated(Step step) {
     return step.snapshot != null
-        && (partition.log.position() < step.head
+        && (step.latelyMarked
+            || partition.log.position() < step.head
             || !partition.node.tiers.recent.vouchesFor(terms, step.key, step.snapshot));
   }
 
@@ -150,7 +151,8 @@ final class Shard {
               valueBytes += (result.length - valueBytes) / 8;
               yield Step.Status.VALUE;
             }
-            case 'G' -> {
+            case 'G', 'H' -> {
+              step.latelyMarked = result[0] == 'H';
               step.token = token;
               step.head = head;
               yield Step.Status.GRANTED;

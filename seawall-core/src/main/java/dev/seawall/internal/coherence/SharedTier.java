@@ -15,6 +15,6 @@ public interface SharedTier {
   /** Runs the steps, and then {@code done}, which must not block. A step fails; this never does. */
   void send(List<Step> steps, Runnable done);
 
-  /** The keys that have a mark. Fails if Redis is out. */
+  /** The keys that have a mark. Fails if Redis is out, or if the whole cache has one. */
   CompletableFuture<List<byte[]>> markedKeys();
 }

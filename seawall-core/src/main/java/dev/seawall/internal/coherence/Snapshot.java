@@ -9,8 +9,8 @@ package dev.seawall.internal.coherence;
  */
 public record Snapshot(long takenAt, long ownMark) {
   /**
-   * A writer that dies after its commit logs nothing more, and its mark lasts 7.5 s at least. An
-   * older snapshot could be from before that commit and yet find no trace of it.
+   * A commit may land under a mark that then runs out, which logs nothing. Redis keeps such a mark
+   * for this long, the scripts' SNAPSHOT_AGE, so an older snapshot would find no trace of it.
    */
   private static final long MAX_AGE = 5_000_000_000L;
 

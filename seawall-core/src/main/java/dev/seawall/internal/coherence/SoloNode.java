@@ -1,5 +1,7 @@
 package dev.seawall.internal.coherence;
 
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
 import dev.seawall.internal.local.ReadLease;
 import java.util.List;
 import java.util.Map;
@@ -37,7 +39,9 @@ public final class SoloNode implements Node {
     for (Change change : changes) {
       long now = clock.getAsLong();
       synchronized (recent) {
-        recent.changed(change.cache(), change.key(), change.mark(), now);
+        // The commit may land at any time until the mark runs out.
+        long settled = now + MILLISECONDS.toNanos(change.lingerMillis());
+        recent.changed(change.cache(), change.key(), change.mark(), settled);
       }
       SoloTier tier = tiers.get(change.cache());
       held &= tier == null || tier.apply(change, now);

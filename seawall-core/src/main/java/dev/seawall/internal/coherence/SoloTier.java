@@ -155,8 +155,10 @@ final class SoloTier implements SharedTier {
     try {
       long now = clock.getAsLong();
       marks.values().removeIf(held -> !anyLive(held, now));
-      return CompletableFuture.completedFuture(
-          marks.keySet().stream().filter(key -> key != null).map(ByteBuffer::array).toList());
+      return marks.containsKey(null)
+          ? CompletableFuture.failedFuture(new IllegalStateException("The whole cache is marked"))
+          : CompletableFuture.completedFuture(
+              marks.keySet().stream().filter(key -> key != null).map(ByteBuffer::array).toList());
     } finally {
       lock.unlock();
     }

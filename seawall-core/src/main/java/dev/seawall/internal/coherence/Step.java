@@ -61,6 +61,9 @@ public final class Step {
   /** Of the log, when the lease was granted. */
   long head;
 
+  /** Whether a mark, under which a commit may have landed, ran out shortly before that. */
+  boolean latelyMarked;
+
   long version;
   long expiresAt;
 
@@ -97,6 +100,7 @@ public final class Step {
     Step fill = new Step(Kind.FILL, key, token, ttlMillis, value);
     fill.snapshot = from;
     fill.head = head;
+    fill.latelyMarked = latelyMarked;
     return fill;
   }
 

@@ -31,15 +31,19 @@ final class Auditor<K, V> {
 
   private static final int KEYS_KEPT = 20;
 
-  private record Suspect<K, V>(K key, @Nullable V cached, @Nullable V stored, long judgeAt) {}
+  private record Suspect<K, V>(
+      K key, long exam, @Nullable V cached, @Nullable V stored, long judgeAt) {}
 
   private final Parts<K, V> parts;
   private final Calls<K, V> calls;
   private final Consumer<Key<K>> repair;
   private final long interval;
 
-  /** The keys under examination, until one changes. */
-  private final Map<K, Boolean> unchanged = new ConcurrentHashMap<>();
+  /**
+   * The keys under examination, until one changes; each with the number of its examination, as a
+   * later one says nothing of the time before it.
+   */
+  private final Map<K, Long> unchanged = new ConcurrentHashMap<>();
 
   /** Bounded by the rate of checks and the grace time. */
   private final Deque<Suspect<K, V>> suspects = new ArrayDeque<>();
@@ -51,6 +55,7 @@ final class Auditor<K, V> {
   private Iterator<K> localKeys = Collections.emptyIterator();
   private boolean localTurn;
   private long nextAt;
+  private long exams;
   private volatile @Nullable K lastFetched;
   private volatile boolean running;
 
@@ -94,7 +99,7 @@ final class Auditor<K, V> {
       nextAt = now - nextAt > SECONDS.toNanos(1) ? now : nextAt;
       for (; now - nextAt >= 0 && parts.gates().forLoad(false).hasRoom(); nextAt += interval) {
         K key = nextKey();
-        if (key != null && unchanged.putIfAbsent(key, true) == null) {
+        if (key != null && unchanged.putIfAbsent(key, ++exams) == null) {
           check(key);
         }
       }
@@ -126,7 +131,7 @@ final class Auditor<K, V> {
       V stored = calls.loadAlone(key);
       checks.increment();
       if (!parts.values().same(cached.value(), stored)) {
-        suspects.add(new Suspect<>(key, cached.value(), stored, parts.now() + GRACE));
+        suspects.add(new Suspect<>(key, exams, cached.value(), stored, parts.now() + GRACE));
         return;
       }
     }
@@ -137,15 +142,19 @@ final class Auditor<K, V> {
     K key = suspect.key();
     Values<V> values = parts.values();
     // A loader that never gives the same value twice, as with a timestamp, proves nothing.
-    if (unchanged.containsKey(key) && values.same(suspect.stored(), calls.loadAlone(key))) {
+    if (isUnchanged(suspect) && values.same(suspect.stored(), calls.loadAlone(key))) {
       Want<K, V> cached = calls.peek(key);
       if (cached.isAnswered()
           && values.same(suspect.cached(), cached.value())
-          && unchanged.containsKey(key)) {
+          && isUnchanged(suspect)) {
         report(cached.key);
       }
     }
-    unchanged.remove(key);
+    unchanged.remove(key, suspect.exam());
+  }
+
+  private boolean isUnchanged(Suspect<K, V> suspect) {
+    return Long.valueOf(suspect.exam()).equals(unchanged.get(suspect.key()));
   }
 
   private void report(Key<K> key) {

@@ -41,43 +41,53 @@ final class Fetcher<K, V> {
     List<Load<K, V>> granted = new ArrayList<>();
     List<Fetch<K, V>> again = new ArrayList<>();
     for (Fetch<K, V> fetch : fetches) {
-      Step reply = fetch.question;
-      switch (reply.status()) {
-        case VALUE -> {
-          if (accept(fetch, reply, now) || fetch.isAbandoned()) {
-            continue;
-          }
-          if (!call.mayLease(now)) {
-            fetch.settle(new Outcome.Missing<>());
-          } else {
-            fetch.question = Step.supersede(fetch.key.bytes(), reply.version());
-            watchlist.add(fetch);
-            again.add(fetch);
-          }
-        }
-        case GRANTED -> {
-          fetch.granted(reply, now);
-          watchlist.add(fetch);
-          if (fetch.given == null) {
-            granted.add(fetch);
-          } else {
-            fetch.store(fetch.given, 0, now);
-          }
-        }
-        case MISSING -> fetch.settle(new Outcome.Missing<>());
-        case BUSY -> {
-          if (fetch.isRefresh()) {
-            fetch.settle(new Outcome.Retry<>());
-          } else {
-            watchlist.add(fetch);
-            fetch.awaitLease(now);
-          }
-        }
-        default -> fetch.settle(new Outcome.Bypass<>(reply.status() == Step.Status.FAILED));
+      try {
+        replied(fetch, now, granted, again);
+      } catch (RuntimeException | Error e) {
+        // From a codec or a TTL function. Unsettled, the flight would go on renewing its lease.
+        fetch.settle(new Outcome.Failed<>(e));
       }
     }
     ask(call, again);
     loads.submit(call, granted);
+  }
+
+  private void replied(
+      Fetch<K, V> fetch, long now, List<Load<K, V>> granted, List<Fetch<K, V>> again) {
+    Step reply = fetch.question;
+    switch (reply.status()) {
+      case VALUE -> {
+        if (accept(fetch, reply, now) || fetch.isAbandoned()) {
+          return;
+        }
+        if (!fetch.call.mayLease(now)) {
+          fetch.settle(new Outcome.Missing<>());
+        } else {
+          fetch.question = Step.supersede(fetch.key.bytes(), reply.version());
+          watchlist.add(fetch);
+          again.add(fetch);
+        }
+      }
+      case GRANTED -> {
+        fetch.granted(reply, now);
+        watchlist.add(fetch);
+        if (fetch.given == null) {
+          granted.add(fetch);
+        } else {
+          fetch.store(fetch.given, 0, now);
+        }
+      }
+      case MISSING -> fetch.settle(new Outcome.Missing<>());
+      case BUSY -> {
+        if (fetch.isRefresh()) {
+          fetch.settle(new Outcome.Retry<>());
+        } else {
+          watchlist.add(fetch);
+          fetch.awaitLease(now);
+        }
+      }
+      default -> fetch.settle(new Outcome.Bypass<>(reply.status() == Step.Status.FAILED));
+    }
   }
 
   private boolean accept(Fetch<K, V> fetch, Step reply, long now) {

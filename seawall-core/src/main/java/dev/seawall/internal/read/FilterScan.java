@@ -40,7 +40,7 @@ final class FilterScan<K> {
     try {
       parts.shared().markedKeys().join().forEach(this::addMarked);
       permit = parts.engine().gate.request(priority).permit().join();
-    } catch (CompletionException redisOutOrGuardFull) {
+    } catch (CompletionException marksUnknownOrGuardFull) {
       return null;
     }
     Exception failure = null;

@@ -82,6 +82,10 @@ final class Enlistment<K, V> implements Scope<K, V> {
     }
   }
 
+  boolean hasEnded() {
+    return transaction.hasEnded();
+  }
+
   /** Whether writes wait for the commit. */
   boolean defersWrites() {
     return transaction.stage() != OpenTransaction.Stage.CONNECTION_ONLY;

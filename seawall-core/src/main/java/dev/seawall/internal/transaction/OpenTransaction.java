@@ -31,7 +31,7 @@ final class OpenTransaction implements Transaction {
   private final Transactions node;
   private final Map<Writes<?, ?>, Enlistment<?, ?>> caches = new LinkedHashMap<>();
   private boolean partlyRolledBack;
-  private Stage stage;
+  private volatile Stage stage;
   private Consumer<List<Invalidation>> journal = writes -> {};
   private List<RunningWrite> around = List.of();
 

@@ -84,7 +84,7 @@ public final class Writes<K, V> implements Scope.Finder<K, V> {
     List<Key<K>> keys = encode(given);
     Enlistment<K, V> caller = current();
     if (caller != null && caller.defersWrites()) {
-      return caller.write(keys).thenApply(noted -> new Deferred(caller));
+      return caller.write(keys).thenApply(noted -> new Deferred(caller, bytesOf(keys)));
     }
     long linger = caller == null || caller.isReadOnly() ? 0 : UNCOMMITTED_MILLIS;
     Thread thread = Thread.currentThread();
@@ -186,29 +186,40 @@ public final class Writes<K, V> implements Scope.Finder<K, V> {
     }
   }
 
+  /** An asynchronous one may outlive its transaction, and then has to invalidate by itself. */
   private final class Deferred implements OpenWrite<K, V> {
     private final Enlistment<K, V> caller;
+    private final List<byte @Nullable []> targets;
     private CompletableFuture<?> noted = completedFuture(null);
 
-    Deferred(Enlistment<K, V> caller) {
+    Deferred(Enlistment<K, V> caller, List<byte @Nullable []> targets) {
       this.caller = caller;
+      this.targets = new ArrayList<>(targets);
     }
 
     @Override
     public void put(K key, @Nullable V value) {
-      noted =
-          CompletableFuture.allOf(
-              noted, caller.put(parts.keys().of(key), parts.values().prepare(value)));
+      Key<K> encoded = parts.keys().of(key);
+      targets.add(encoded.bytes());
+      if (!caller.hasEnded()) {
+        noted = CompletableFuture.allOf(noted, caller.put(encoded, parts.values().prepare(value)));
+      }
     }
 
     @Override
     public CompletableFuture<Confirmation> end() {
-      return noted.handle((done, refused) -> Confirmation.PENDING);
+      return end(0);
+    }
+
+    private CompletableFuture<Confirmation> end(long lingerMillis) {
+      return caller.hasEnded()
+          ? writer.invalidate(targets, lingerMillis)
+          : noted.handle((done, refused) -> Confirmation.PENDING);
     }
 
     @Override
     public CompletableFuture<Confirmation> fail() {
-      return end();
+      return end(Mark.HOLD_MILLIS);
     }
   }
 }

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The marks of one running write, which keep every node from caching its keys. */
 public final class Mark {
-  private static final long HOLD_MILLIS = 10_000;
+  public static final long HOLD_MILLIS = 10_000;
   private static final long RENEW_EVERY = MILLISECONDS.toNanos(HOLD_MILLIS / 4);
 
   private final long id = ThreadLocalRandom.current().nextLong() | 1;
@@ -31,6 +31,8 @@ public final class Mark {
 
   private volatile List<byte @Nullable []> keys;
   private boolean open;
+  private CompletableFuture<?> lastRenewal = completedFuture(null);
+  private volatile boolean postponed;
   private volatile long renewedAt;
   private volatile long markingNanos;
   private volatile long lingerMillis;
@@ -96,18 +98,20 @@ public final class Mark {
   }
 
   boolean isDue(long now) {
-    return now - renewedAt >= RENEW_EVERY;
+    return postponed || now - renewedAt >= RENEW_EVERY;
   }
 
   /** Marks again, which also restores marks that Redis has lost or never got. */
   void renew(long now) {
     lock.lock();
     try {
-      renewedAt = now;
-      if (open) {
-        unbroken =
-            unbroken.thenCombine(
-                send(HOLD_MILLIS, 0, false), (before, renewal) -> before && renewal.marksHeld());
+      // One of very many keys can take longer than the time between two.
+      postponed = !lastRenewal.isDone();
+      if (open && !postponed) {
+        renewedAt = now;
+        CompletableFuture<Receipt> sent = send(HOLD_MILLIS, 0, false);
+        lastRenewal = sent;
+        unbroken = unbroken.thenCombine(sent, (before, renewal) -> before && renewal.marksHeld());
       }
     } finally {
       lock.unlock();

@@ -19,7 +19,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A cache's invalidations and marks. A null among the keys stands for the whole cache. The futures
- * may complete on the event loop, and each does so within the Redis deadline and one lease time.
+ * may complete on the event loop, and each does so within the Redis deadline and one lease time of
+ * its turn.
  */
 public final class Writer {
   final WriteOptions options;

@@ -14,13 +14,14 @@
 --            r token             release it
 -- Reply    (now, head, token of the leases granted); then for each step a value entry, or
 --          G granted, B somebody else's lease, M marked, O out of memory, Y done, N lease lost,
---          - no value.
+--          H granted, but a mark ran out within the age of the oldest usable snapshot, - no value.
 --          Empty if the partition is closed, in another term, or behind what the node has seen.
 --
 -- Value entry   'V' stamp(8) schema(8) expiry(6) body
 -- Load lease    'L' stamp(8) term(8) token(16) deadline(6) awaited(1), then the value it refreshes
 -- The stamp is the epoch, or the cache's generation if that was made in this epoch.
 
+local SNAPSHOT_AGE = 5000
 local state, cache, steps = KEYS[1], ARGV[1], ARGV[9]
 local s = redis.call('HMGET', state, 'term', 'opens', 'head', 'epoch', 'g' .. cache)
 if s[1] ~= ARGV[3] or s[2] ~= '0' or tonumber(s[3]) < tonumber(ARGV[4]) then return {} end
@@ -56,19 +57,18 @@ end
 
 local function targetOf(key) return sub(key, #state + 2) end
 
-local function holdsMark(marks)
-  for at = 9, marks and #marks or 0, 14 do
-    if struct.unpack('>I6', marks, at) > now then return true end
-  end
-  return false
+local function lastDeadline(marks)
+  local last = 0
+  for at = 9, marks and #marks or 0, 14 do last = math.max(last, (struct.unpack('>I6', marks, at))) end
+  return last
 end
 
-local function marked(key)
+local function markedUntil(key)
   if cacheMarked == nil then
     local whole = redis.call('HMGET', state, 'm' .. cache, 'began')
-    cacheMarked = holdsMark(whole[1]) or (ARGV[7] ~= '0' and whole[2] + ARGV[7] > now)
+    cacheMarked = math.max(lastDeadline(whole[1]), ARGV[7] ~= '0' and whole[2] + ARGV[7] or 0)
   end
-  return cacheMarked or holdsMark(redis.call('HGET', state, 'm' .. targetOf(key)))
+  return math.max(cacheMarked, lastDeadline(redis.call('HGET', state, 'm' .. targetOf(key))))
 end
 
 local function lease(key, holder, awaited, value)
@@ -96,8 +96,10 @@ local function read(step, key, entry)
     end
     return 'B'
   end
-  if marked(key) then return 'M' end
-  return lease(key, token, '0', value) and 'G' or 'O'
+  local markEnds = markedUntil(key)
+  if markEnds > now then return 'M' end
+  if not lease(key, token, '0', value) then return 'O' end
+  return markEnds > now - SNAPSHOT_AGE and 'H' or 'G'
 end
 
 local function settle(step, key, entry)

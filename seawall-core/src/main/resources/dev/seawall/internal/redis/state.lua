@@ -9,7 +9,7 @@
 --
 -- Ids are 8 bytes. Times are Redis's, in ms. docs/protocol.md lists the fields.
 
-local LOG_SIZE = 10000
+local LOG_SIZE, SNAPSHOT_AGE = 10000, 5000
 local NONE = '\0\0\0\0\0\0\0\0'
 
 local state, node, settings, lease = KEYS[1], ARGV[1], ARGV[2], tonumber(ARGV[3])
@@ -101,27 +101,28 @@ local function newEpoch()
   append(NONE, '\0\0', 1)
 end
 
--- The marks of a key are a row of (id, deadline). Gives those that are live, but for one id,
--- and that id's deadline if it is live.
-local function liveMarks(field, id)
+-- The marks of a key are a row of (id, deadline). Gives those that are live at a time, but for one
+-- id, and that id's deadline if it is live.
+local function liveMarks(field, when, id)
   local marks, others, own = redis.call('HGET', state, field) or '', '', nil
   for at = 1, #marks, 14 do
     local mark, deadline = struct.unpack('>c8I6', marks, at)
-    if deadline > now then
+    if deadline > when then
       if mark == id then own = deadline else others = others .. marks:sub(at, at + 13) end
     end
   end
   return others, own
 end
 
--- Every mark that is set joins a queue, so expired ones are found without a scan.
+-- Every mark that is set joins a queue, so expired ones are found without a scan. They stay while
+-- a snapshot from before their end may be stored, since nothing is logged when a mark runs out.
 local function sweepMarks(budget)
-  local swept = s.swept
+  local swept, before = s.swept, now - SNAPSHOT_AGE
   while swept < s.queued and budget > 0 do
     local item = redis.call('HGET', state, 'q' .. (swept + 1))
-    if struct.unpack('>I6', item) > now then break end
+    if struct.unpack('>I6', item) > before then break end
     for _, field in ipairs(cmsgpack.unpack(item:sub(7))) do
-      if liveMarks(field) == '' then redis.call('HDEL', state, field) end
+      if liveMarks(field, before) == '' then redis.call('HDEL', state, field) end
       budget = budget - 1
     end
     swept = swept + 1

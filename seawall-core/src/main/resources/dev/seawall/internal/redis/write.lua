@@ -18,7 +18,7 @@ for i = 12, #ARGV, 4 do
   if not target:find(':', 1, true) then set('g' .. target, s.epoch .. newId()) end
 
   local field = 'm' .. target
-  local marks, own = liveMarks(field, id ~= NONE and id or nil)
+  local marks, own = liveMarks(field, now, id ~= NONE and id or nil)
   found[#found + 1] = own and '1' or '0'
   if linger > 0 then
     -- All lingering shares one mark, which only ever gets later.
