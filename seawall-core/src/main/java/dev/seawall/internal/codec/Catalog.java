@@ -69,6 +69,9 @@ public final class Catalog implements ValueFormats {
 
   private synchronized Schema learn(Generic type) {
     Schema schema = Schema.extensible(type, Set.of());
+    if (schema.classes().stream().allMatch(this::knows)) {
+      return schema;
+    }
     // What a class names when it is used raw is learnt with it, however it was first met.
     List<Class<?>> classes = List.of();
     for (Schema wider = schema; wider.classes().size() > classes.size(); ) {

@@ -2,6 +2,7 @@ package dev.seawall.internal.codec;
 
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
@@ -51,7 +52,7 @@ final class ForySerializers {
     private final Function<String, ?> reader;
 
     Text(Config config, Class<T> type, Function<T, String> writer, Function<String, ?> reader) {
-      super(config, type);
+      super(config, type, /* needToWriteRef= */ false, /* immutable= */ true);
       this.writer = writer;
       this.reader = reader;
     }
@@ -63,7 +64,12 @@ final class ForySerializers {
 
     @Override
     public T read(ReadContext context) {
-      return type.cast(reader.apply(context.readString()));
+      T value = type.cast(reader.apply(context.readString()));
+      if (value instanceof Comparator) {
+        // In a graph, the set that it sorts would otherwise take its place in the table of objects.
+        context.reference(value);
+      }
+      return value;
     }
   }
 

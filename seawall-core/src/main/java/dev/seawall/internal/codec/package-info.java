@@ -3,7 +3,7 @@
  *
  * <p>Two keys have the same encoding exactly when they name the same entry, on every JVM. A value
  * either comes back equal and of its declared type or is refused, and no bytes can make a class
- * outside that type's reach or the allow-list load.
+ * load: an entry refers only to classes that this node knows already.
  */
 @NullMarked
 package dev.seawall.internal.codec;

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
 import dev.seawall.Codec;
+import dev.seawall.spi.UncacheableException;
 import java.io.IOException;
 import org.junit.jupiter.api.Test;
 
@@ -18,6 +19,9 @@ class CustomCodecTest {
     public byte[] encode(StringBuilder value) throws IOException {
       if (value.indexOf("unwritable") >= 0) {
         throw new IOException(value.toString());
+      }
+      if (value.isEmpty()) {
+        throw new UncacheableException("field Note.text is empty.", null);
       }
       return value.toString().getBytes(UTF_8);
     }
@@ -40,6 +44,13 @@ class CustomCodecTest {
     var original = new StringBuilder("tea");
     assertThat(codec.immutable()).isFalse();
     assertThat(codec.copy(original)).isNotSameAs(original).hasToString("tea");
+  }
+
+  @Test
+  void codecsOwnExplanationIsRepeated() {
+    assertThatExceptionOfType(UnencodableException.class)
+        .isThrownBy(() -> codec.encode(new StringBuilder()))
+        .withMessage("field Note.text is empty.");
   }
 
   @Test
