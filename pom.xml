@@ -23,6 +23,7 @@
     <module>seawall-testkit</module>
     <module>seawall-core</module>
     <module>seawall-jdbc</module>
+    <module>seawall-micrometer</module>
     <module>seawall-spring-boot-starter</module>
     <module>seawall-chaos</module>
     <module>seawall-demo</module>
