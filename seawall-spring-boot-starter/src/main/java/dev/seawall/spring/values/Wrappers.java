@@ -16,7 +16,9 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.hibernate.Hibernate;
 import org.jspecify.annotations.Nullable;
+import org.springframework.core.KotlinDetector;
 import org.springframework.util.ClassUtils;
+import org.springframework.util.ReflectionUtils;
 
 /**
  * Sees through Hibernate's proxies and collections, and the collections of Kotlin and Guava. They
@@ -52,9 +54,24 @@ final class Wrappers {
         List.class.isAssignableFrom(type)
             || Set.class.isAssignableFrom(type)
             || Map.class.isAssignableFrom(type);
-    return container && ONLY_ELEMENTS.stream().anyMatch(type.getName()::startsWith)
-        ? Wrappers::plain
-        : null;
+    if (container && ONLY_ELEMENTS.stream().anyMatch(type.getName()::startsWith)) {
+      return Wrappers::plain;
+    }
+    return isEqualOnlyToItself(type) ? Wrappers::refuseSingleton : null;
+  }
+
+  /** Kotlin code tests for an {@code object} with equals, which a decoded twin would fail. */
+  private static boolean isEqualOnlyToItself(Class<?> type) {
+    return KotlinDetector.isKotlinType(type)
+        && ReflectionUtils.findField(type, "INSTANCE", type) != null
+        && ClassUtils.getMethod(type, "equals", Object.class).getDeclaringClass() == Object.class;
+  }
+
+  private static Object refuseSingleton(Object singleton) {
+    throw new UncacheableException(
+        "holds the Kotlin object %s, which would come back as another. Make it a data object."
+            .formatted(singleton.getClass().getName()),
+        null);
   }
 
   private static Object loaded(Object lazy, String kind) {
