@@ -9,6 +9,7 @@ import dev.seawall.internal.coherence.RedisNode;
 import dev.seawall.internal.coherence.SoloNode;
 import dev.seawall.internal.guard.Gate;
 import dev.seawall.internal.read.Engine;
+import dev.seawall.internal.redis.Certificates;
 import dev.seawall.internal.redis.Endpoints;
 import dev.seawall.internal.redis.Names;
 import dev.seawall.internal.transaction.Transactions;
@@ -23,6 +24,8 @@ import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
+import javax.net.ssl.KeyManagerFactory;
+import javax.net.ssl.TrustManagerFactory;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -173,6 +176,7 @@ public final class Seawall implements AutoCloseable {
     private String namespace = "default";
     private String escapedNamespace = namespace;
     private @Nullable Endpoints endpoints;
+    private Certificates certificates = new Certificates(null, null);
     private Guard guard = Guard.builder().build();
     private Duration leaseTime = Duration.ofSeconds(1);
     private Duration redisDeadline = Duration.ofMillis(250);
@@ -200,6 +204,15 @@ public final class Seawall implements AutoCloseable {
      */
     public Builder redis(String uri) {
       endpoints = Endpoints.parse(present("The Redis URI", uri));
+      return this;
+    }
+
+    /**
+     * The client certificate that a {@code rediss://} connection presents, and the issuers that it
+     * trusts. Null, the default for both, leaves that to the JVM.
+     */
+    public Builder tls(@Nullable KeyManagerFactory keys, @Nullable TrustManagerFactory trust) {
+      certificates = new Certificates(keys, trust);
       return this;
     }
 
@@ -257,7 +270,13 @@ public final class Seawall implements AutoCloseable {
           endpoints == null
               ? new SoloNode(clock)
               : RedisNode.start(
-                  new NodeTerms(endpoints, escapedNamespace, partitions, leaseTime, redisDeadline));
+                  new NodeTerms(
+                      endpoints,
+                      certificates,
+                      escapedNamespace,
+                      partitions,
+                      leaseTime,
+                      redisDeadline));
       return new Seawall(
           namespace, node, new Engine(guard.limits(), leaseTime, clock, node::members));
     }

@@ -1,5 +1,6 @@
 package dev.seawall.internal.coherence;
 
+import dev.seawall.internal.redis.Certificates;
 import dev.seawall.internal.redis.Endpoints;
 import java.time.Duration;
 
@@ -10,4 +11,9 @@ import java.time.Duration;
  * @param partitions 0 to let the kind of Redis decide
  */
 public record NodeTerms(
-    Endpoints endpoints, String namespace, int partitions, Duration leaseTime, Duration deadline) {}
+    Endpoints endpoints,
+    Certificates certificates,
+    String namespace,
+    int partitions,
+    Duration leaseTime,
+    Duration deadline) {}

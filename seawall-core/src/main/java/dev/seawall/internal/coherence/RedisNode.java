@@ -48,7 +48,7 @@ public final class RedisNode implements Node {
     leaseMillis = terms.leaseTime().toMillis();
     leaseNanos = MILLISECONDS.toNanos(leaseMillis);
     health = new Health(terms.namespace());
-    client = new Client(terms.deadline());
+    client = new Client(terms.deadline(), terms.certificates());
     Router.Listener listener =
         new Router.Listener() {
           @Override

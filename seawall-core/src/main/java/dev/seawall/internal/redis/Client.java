@@ -29,7 +29,7 @@ public final class Client implements Executor, AutoCloseable {
   private final RedisClient lettuce;
   private final Duration deadline;
 
-  public Client(Duration deadline) {
+  public Client(Duration deadline, Certificates certificates) {
     this.deadline = deadline;
     ThreadFactoryProvider threads = pool -> new DefaultThreadFactory("seawall-redis", true);
     loops = new DefaultEventLoopGroupProvider(1, threads);
@@ -46,6 +46,7 @@ public final class Client implements Executor, AutoCloseable {
     lettuce.setOptions(
         ClientOptions.builder()
             .autoReconnect(false)
+            .sslOptions(certificates.options())
             .protocolVersion(ProtocolVersion.RESP3)
             .timeoutOptions(TimeoutOptions.builder().timeoutCommands(false).build())
             .build());
