@@ -13,7 +13,11 @@ final class HealthLog extends Handler implements AutoCloseable {
   private final String namespace;
 
   HealthLog(Drill drill) {
-    namespace = drill.fleet.namespace;
+    this(drill.fleet.namespace);
+  }
+
+  HealthLog(String namespace) {
+    this.namespace = namespace;
     logger.addHandler(this);
   }
 
