@@ -154,7 +154,8 @@ public final class Seawall implements AutoCloseable {
   /**
    * Leaves the namespace and stops the node's threads. It first tries for up to 5 s to deliver
    * pending invalidations, and logs a warning if some remain. Calls of its caches then throw {@link
-   * IllegalStateException}.
+   * IllegalStateException}. Let writes and transactions end first: what they invalidate later is
+   * lost, with the same warning.
    */
   @Override
   public void close() {

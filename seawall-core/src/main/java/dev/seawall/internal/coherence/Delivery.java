@@ -35,6 +35,7 @@ final class Delivery {
                 landed(postings, reply);
                 return;
               }
+              partition.node.notTaken(postings.size());
               for (Posting posting : postings) {
                 backlog.add(posting.change);
                 partition.node.tiers.applyOwn(partition.index, posting.change);

@@ -171,6 +171,13 @@ public final class RedisNode implements Node {
     }
   }
 
+  /** Once the node has left, nothing is going to deliver them. */
+  void notTaken(int changes) {
+    if (left && changes > 0) {
+      health.undelivered(changes);
+    }
+  }
+
   void outOfMemory() {
     health.outOfMemory(System.nanoTime());
   }
@@ -202,6 +209,7 @@ public final class RedisNode implements Node {
     if (!partitions.isEmpty()) {
       return change(changes, awaitNodes);
     }
+    notTaken(changes.size());
     for (Change change : changes) {
       earlyBacklog.add(change);
       tiers.applyOwn(0, change);

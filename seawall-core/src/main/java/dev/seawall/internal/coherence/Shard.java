@@ -46,7 +46,10 @@ final class Shard {
   private final byte[] lag;
   private final byte[] loadLease;
 
-  /** A running mean of the values read, which keeps a reply of large ones within the deadline. */
+  /**
+   * A running mean of the values read and filled, which keeps a reply of large ones within the
+   * deadline.
+   */
   private int valueBytes = 16 << 10;
 
   Shard(CacheTerms terms, Partition partition) {
@@ -122,10 +125,20 @@ final class Shard {
       }
     }
     long sentAt = System.nanoTime();
-    return partition
-        .route
-        .run(Script.ENTRIES, keys, args)
+    CompletableFuture<List<byte[]>> call = partition.route.run(Script.ENTRIES, keys, args);
+    boolean sent = !call.isDone();
+    return call.whenComplete(
+            (reply, failure) -> {
+              if (failure != null && sent && steps.stream().filter(Shard::isRead).count() > 1) {
+                // Its reply may have been too large to come in time, and so would the next one be.
+                valueBytes = Math.max(valueBytes, Lane.MAX_BYTES);
+              }
+            })
         .thenAccept(reply -> replied(steps, reply, term, sentAt));
+  }
+
+  private void sawValue(int bytes) {
+    valueBytes += (bytes - valueBytes) / 8;
   }
 
   private void replied(List<Step> steps, List<byte[]> reply, long term, long sentAt) {
@@ -148,7 +161,7 @@ final class Shard {
               step.entry = result;
               long expiry = ByteBuffer.wrap(result).getLong(Step.BODY - 8) & 0xFFFF_FFFF_FFFFL;
               step.expires(expiry, now, sentAt);
-              valueBytes += (result.length - valueBytes) / 8;
+              sawValue(result.length);
               yield Step.Status.VALUE;
             }
             case 'G', 'H' -> {
@@ -158,6 +171,9 @@ final class Shard {
               yield Step.Status.GRANTED;
             }
             case 'Y' -> {
+              if (step.kind == Step.Kind.FILL) {
+                sawValue(step.body.length);
+              }
               step.expires(now + step.number, now, sentAt);
               yield Step.Status.DONE;
             }

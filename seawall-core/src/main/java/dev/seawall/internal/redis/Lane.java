@@ -17,7 +17,7 @@ import java.util.function.ToIntFunction;
  */
 public final class Lane<T> {
   private static final int MAX_STEPS = 500;
-  private static final int MAX_BYTES = 2 << 20;
+  public static final int MAX_BYTES = 2 << 20;
 
   /** More calls under way would hide more of the network's latency, but make each one smaller. */
   private static final int MAX_CALLS = 2;
