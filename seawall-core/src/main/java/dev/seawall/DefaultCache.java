@@ -220,7 +220,12 @@ final class DefaultCache<K, V> implements Cache<K, V>, CacheControl<K, V> {
     return reader.isReady();
   }
 
+  boolean isWriting() {
+    return writes.isUnderWay();
+  }
+
   void close() {
+    writes.close();
     reader.close();
   }
 

@@ -21,6 +21,7 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
@@ -39,7 +40,8 @@ import org.jspecify.annotations.Nullable;
  * }</pre>
  */
 public final class Seawall implements AutoCloseable {
-  private static final long READY_POLL_NANOS = 2_000_000;
+  private static final long POLL_NANOS = 2_000_000;
+  private static final Duration WRITES_WAIT = Duration.ofSeconds(5);
 
   final Node node;
   final Engine engine;
@@ -126,15 +128,19 @@ public final class Seawall implements AutoCloseable {
    * @return false if the time ran out, the node was closed, or the thread was interrupted
    */
   public boolean awaitReady(Duration timeout) {
-    long wait = between("timeout", timeout, Duration.ZERO, Duration.ofDays(365)).toNanos();
+    between("timeout", timeout, Duration.ZERO, Duration.ofDays(365));
+    BooleanSupplier ready =
+        () -> node.isReady() && caches.values().stream().allMatch(DefaultCache::isReady);
+    return await(timeout, () -> engine.isClosed() || ready.getAsBoolean()) && !engine.isClosed();
+  }
+
+  private static boolean await(Duration limit, BooleanSupplier condition) {
     long start = System.nanoTime();
-    while (!node.isReady() || !caches.values().stream().allMatch(DefaultCache::isReady)) {
-      if (System.nanoTime() - start >= wait
-          || engine.isClosed()
-          || Thread.currentThread().isInterrupted()) {
+    while (!condition.getAsBoolean()) {
+      if (System.nanoTime() - start >= limit.toNanos() || Thread.currentThread().isInterrupted()) {
         return false;
       }
-      LockSupport.parkNanos(READY_POLL_NANOS);
+      LockSupport.parkNanos(POLL_NANOS);
     }
     return true;
   }
@@ -152,10 +158,10 @@ public final class Seawall implements AutoCloseable {
   }
 
   /**
-   * Leaves the namespace and stops the node's threads. It first tries for up to 5 s to deliver
-   * pending invalidations, and logs a warning if some remain. Calls of its caches then throw {@link
-   * IllegalStateException}. Let writes and transactions end first: what they invalidate later is
-   * lost, with the same warning.
+   * Leaves the namespace and stops the node's threads. Calls of its caches now throw {@link
+   * IllegalStateException}. It waits up to 5 s for writes that are under way, and a transaction
+   * that has written and comes to its commit after that is refused. It then tries for up to 5 s to
+   * deliver pending invalidations, and logs a warning if some remain.
    */
   @Override
   public void close() {
@@ -163,6 +169,7 @@ public final class Seawall implements AutoCloseable {
     try {
       if (!engine.isClosed()) {
         engine.stopAccepting();
+        await(WRITES_WAIT, () -> caches.values().stream().noneMatch(DefaultCache::isWriting));
         caches.values().forEach(DefaultCache::close);
         node.close();
         engine.close();

@@ -140,6 +140,7 @@ final class Enlistment<K, V> implements Scope<K, V> {
   }
 
   private synchronized CompletableFuture<?> mark(List<byte @Nullable []> keys) {
+    cache.requireOpenForCommit();
     CompletableFuture<Mark> set = cache.writer.mark(keys, true);
     marks.add(set.handle((mark, refused) -> mark));
     return set;
@@ -153,11 +154,11 @@ final class Enlistment<K, V> implements Scope<K, V> {
       confirmation = confirmation.thenCombine(mark.release(outcomeKnown), Writes::weaker);
     }
     if (hasWrites()) {
-      cache.writingTransactions.decrementAndGet();
       if (held.isEmpty() || held.size() < marks.size()) {
         confirmation =
             confirmation.thenCombine(cache.writer.invalidate(targets(), 0), Writes::weaker);
       }
+      cache.writingTransactions.decrementAndGet();
     }
     Snapshot began = transaction.snapshot;
     if (!mayStore || began == null || kept.isEmpty()) {

@@ -39,6 +39,7 @@ public final class Writes<K, V> implements Scope.Finder<K, V> {
   private final Parts<K, V> parts;
   private final Transactions transactions;
   private final Reader<K, V> reader;
+  private volatile boolean closed;
 
   public Writes(Parts<K, V> parts, Writer writer, Transactions transactions, ReadLease wholeLease) {
     this.parts = parts;
@@ -52,6 +53,22 @@ public final class Writes<K, V> implements Scope.Finder<K, V> {
   /** The read path that knows of these writes. */
   public Reader<K, V> reader() {
     return reader;
+  }
+
+  /** Whether a write has begun, in a transaction or not, and has not been sent on its way. */
+  public boolean isUnderWay() {
+    return writingTransactions.get() > 0 || writer.hasMarks();
+  }
+
+  public void close() {
+    closed = true;
+  }
+
+  /** A commit whose invalidations would be lost must not happen. */
+  void requireOpenForCommit() {
+    if (closed) {
+      parts.engine().requireOpen(name());
+    }
   }
 
   String name() {

@@ -132,7 +132,6 @@ public final class Mark {
     WriteOptions options = writer.options;
     long linger =
         Math.max(options.replicaLagMillis() + lingerMillis, outcomeKnown ? 0 : HOLD_MILLIS);
-    writer.forget(this);
     lock.lock();
     try {
       open = false;
@@ -148,6 +147,8 @@ public final class Mark {
           .thenApply(Receipt::confirmed);
     } finally {
       lock.unlock();
+      // Only now, so that a node which is closing finds the release queued.
+      writer.forget(this);
     }
   }
 

@@ -86,6 +86,10 @@ public final class Writer {
     return clock.getAsLong();
   }
 
+  public boolean hasMarks() {
+    return !marks.isEmpty();
+  }
+
   void forget(Mark mark) {
     marks.remove(mark);
   }
