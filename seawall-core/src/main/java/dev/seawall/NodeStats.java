@@ -10,6 +10,7 @@ package dev.seawall;
  * @param pendingKeys invalidations that wait for Redis to come back
  * @param runningLoads loads that hold a permit of the guard
  * @param waitingLoads loads that wait for one
+ * @param breakerOpen whether loads are refused because the database is failing
  */
 public record NodeStats(
     int partitions,
@@ -17,7 +18,8 @@ public record NodeStats(
     int members,
     int pendingKeys,
     int runningLoads,
-    int waitingLoads) {
+    int waitingLoads,
+    boolean breakerOpen) {
 
   /** Whether some reads bypass the cache because Redis is out or recovering. */
   public boolean degraded() {

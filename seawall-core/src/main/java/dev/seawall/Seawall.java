@@ -154,7 +154,8 @@ public final class Seawall implements AutoCloseable {
         status.members(),
         status.pendingKeys(),
         engine.gates().stream().mapToInt(Gate::running).sum(),
-        engine.gates().stream().mapToInt(Gate::waiting).sum());
+        engine.gates().stream().mapToInt(Gate::waiting).sum(),
+        engine.gates().stream().anyMatch(Gate::isBreakerOpen));
   }
 
   /**

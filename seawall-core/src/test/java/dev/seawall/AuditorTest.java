@@ -8,6 +8,7 @@ import dev.seawall.testkit.RedisServer;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Random;
 import java.util.Set;
@@ -122,9 +123,8 @@ class AuditorTest {
             .build(
                 id -> {
                   long load = loads.incrementAndGet();
-                  // The size of a hash table decides the order of its elements.
-                  Set<Long> tags = new HashSet<>(load == 1 ? 1024 : 4);
-                  tags.addAll(List.of(100L, 33L, 7L));
+                  Set<Long> tags =
+                      new LinkedHashSet<>(load == 1 ? List.of(7L, 33L) : List.of(33L, 7L));
                   synchronized (planted) {
                     return id == 1 ? tags : id == 2 ? Set.of(load) : Set.copyOf(planted);
                   }

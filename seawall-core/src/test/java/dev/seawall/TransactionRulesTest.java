@@ -16,6 +16,7 @@ import java.util.OptionalLong;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
@@ -147,6 +148,14 @@ class TransactionRulesTest {
       assertThat(leader.get(20, SECONDS)).isEqualTo("v1");
       assertThat(queued.get(20, SECONDS)).isNull();
     }
+  }
+
+  @Test
+  void writeOfVeryManyKeysMarksTheWholeCache() {
+    assertThat(b.get(1L)).isEqualTo("v1");
+    List<Long> others = LongStream.rangeClosed(2, 100_002).boxed().toList();
+    Confirmation confirmation = a.updateAll(others, () -> assertThat(isCached(1)).isFalse());
+    assertThat(confirmation).isEqualTo(Confirmation.CONFIRMED);
   }
 
   @Test

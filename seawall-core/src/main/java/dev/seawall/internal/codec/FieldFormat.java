@@ -71,6 +71,14 @@ final class FieldFormat implements Format {
     return copy;
   }
 
+  /** Unlike the bytes, it does not depend on the order in which a set or a map was filled. */
+  @Override
+  public long digest(Object value) {
+    var walk = new Walk(Purpose.COMPARE, metGraph);
+    walk(value, walk);
+    return walk.digest();
+  }
+
   private byte[] writeTree(Object value) {
     var before = new Walk(Purpose.ADMIT, false);
     Object plain = walk(value, before);

@@ -1,5 +1,7 @@
 package dev.seawall.internal.codec;
 
+import java.util.Arrays;
+
 /** A way to write, read and copy the values of one declared type. */
 sealed interface Format permits FieldFormat, CustomFormat {
   /** Text that changes whenever the meaning of the bytes does. */
@@ -10,4 +12,9 @@ sealed interface Format permits FieldFormat, CustomFormat {
   Object read(byte[] bytes, int offset, int length);
 
   Object copy(Object value);
+
+  /** A hash of the value's state, which means nothing outside this JVM. */
+  default long digest(Object value) {
+    return Arrays.hashCode(write(value));
+  }
 }

@@ -73,6 +73,11 @@ public final class ValueCodec<V> implements ValueFormats.Format<V> {
     return (V) format.read(bytes, offset, body);
   }
 
+  /** Returns a hash of the state of a value that {@link #encode} has accepted. */
+  public long digest(V value) {
+    return format.digest(value);
+  }
+
   /** Returns whether the declared type is deeply immutable, so that values may be shared. */
   public boolean immutable() {
     return immutable;

@@ -91,12 +91,12 @@ final class Partition implements Route.Listener {
   /** Syncs now, and from then on four times in a lease time, or more often while closed. */
   void tick() {
     if (sync != Sync.STOPPED) {
+      node.client.schedule(node.leaseNanos / (open ? 4 : 10), this::tick);
       route.subscribe();
       if (sync == Sync.IDLE) {
         sync();
       }
       node.review();
-      node.client.schedule(node.leaseNanos / (open ? 4 : 10), this::tick);
     }
   }
 

@@ -109,7 +109,7 @@ final class RedisTier implements SharedTier {
     try {
       observer.changed(key);
       return true;
-    } catch (RuntimeException notOurKindOfKey) {
+    } catch (RuntimeException | Error notOurKindOfKey) {
       return false;
     }
   }

@@ -93,22 +93,28 @@ final class Auditor<K, V> {
     try {
       long now = parts.now();
       while (!suspects.isEmpty() && now - suspects.element().judgeAt() >= 0) {
-        judge(suspects.remove());
+        Suspect<K, V> suspect = suspects.remove();
+        attempt(suspect.key(), () -> judge(suspect));
       }
       // Checks that a slow database has held up are not made up for.
       nextAt = now - nextAt > SECONDS.toNanos(1) ? now : nextAt;
       for (; now - nextAt >= 0 && parts.gates().forLoad(false).hasRoom(); nextAt += interval) {
         K key = nextKey();
         if (key != null && unchanged.putIfAbsent(key, ++exams) == null) {
-          check(key);
+          attempt(key, () -> check(key));
         }
       }
-    } catch (RuntimeException refusedOrFailed) {
-      // It is counted like any load. Whatever was under examination comes round again.
-      unchanged.clear();
-      nextAt = parts.now() + interval;
     } finally {
       running = false;
+    }
+  }
+
+  private void attempt(K key, Runnable examination) {
+    try {
+      examination.run();
+    } catch (RuntimeException refusedOrFailed) {
+      // It is counted like any load, and the key comes round again.
+      unchanged.remove(key);
     }
   }
 
@@ -122,7 +128,11 @@ final class Auditor<K, V> {
       return localKeys.next();
     }
     lastFetched = null;
-    return fetched == null ? null : parts.keys().encode(fetched).value();
+    try {
+      return fetched == null ? null : parts.keys().encode(fetched).value();
+    } catch (IllegalArgumentException refusedToItsCallerToo) {
+      return null;
+    }
   }
 
   private void check(K key) {

@@ -84,6 +84,9 @@ final class Loads<K, V> {
     Ticket ticket = gate.request(first.priority(), first.call.transaction != null);
     if (!ticket.permit().isDone()) {
       batch.forEach(load -> load.onRaise(ticket::raise));
+      if (batch.size() == 1) {
+        first.whenSettled(outcome -> ticket.cancel());
+      }
     }
     ticket
         .permit()
@@ -91,7 +94,7 @@ final class Loads<K, V> {
             (permit, refusal) -> {
               if (refusal == null) {
                 thread.execute(() -> queries.run(batch, permit));
-              } else {
+              } else if (!ticket.permit().isCancelled()) {
                 first.call.refusal = refusal;
                 queries.refuse(batch, refusal);
               }

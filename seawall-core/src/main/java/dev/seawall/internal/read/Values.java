@@ -6,7 +6,6 @@ import dev.seawall.internal.codec.UnencodableException;
 import dev.seawall.internal.codec.ValueCodec;
 import dev.seawall.internal.coherence.Step;
 import java.nio.ByteBuffer;
-import java.util.Arrays;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.LongAdder;
 import org.jspecify.annotations.Nullable;
@@ -73,7 +72,7 @@ public final class Values<V> {
   boolean same(@Nullable V one, @Nullable V other) {
     return (one == null || other == null)
         ? (one == null && other == null)
-        : Arrays.equals(codec.encode(one), codec.encode(other));
+        : codec.digest(one) == codec.digest(other);
   }
 
   private void notCached(AtomicBoolean warned, String reason) {

@@ -19,9 +19,6 @@ import org.jspecify.annotations.Nullable;
 
 /** What one transaction has read and written in one cache. */
 final class Enlistment<K, V> implements Scope<K, V> {
-  /** A transaction that writes more keys clears the cache instead. */
-  private static final int MAX_WRITTEN = 100_000;
-
   /** Of the values that are kept to be stored after the commit. */
   private static final int MAX_KEPT_BYTES = 16 << 20;
 
@@ -107,7 +104,7 @@ final class Enlistment<K, V> implements Scope<K, V> {
     boolean wasCleared = cleared;
     int known = written.size();
     boolean before = hasWrites();
-    if (keys == null || written.size() + keys.size() > MAX_WRITTEN) {
+    if (keys == null || written.size() + keys.size() > Writes.MAX_KEYS) {
       cleared = true;
       written.clear();
       kept.clear();

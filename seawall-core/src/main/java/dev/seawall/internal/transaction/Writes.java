@@ -31,6 +31,9 @@ public final class Writes<K, V> implements Scope.Finder<K, V> {
   /** For a write whose connection commits it only on its way back to the pool. */
   private static final long UNCOMMITTED_MILLIS = 1_000;
 
+  /** A write of more keys marks the whole cache, as their marks could not all be kept alive. */
+  static final int MAX_KEYS = 100_000;
+
   final Writer writer;
 
   /** While there is none, a hit need not look for its caller's transaction. */
@@ -105,7 +108,7 @@ public final class Writes<K, V> implements Scope.Finder<K, V> {
     }
     long linger = caller == null || caller.isReadOnly() ? 0 : UNCOMMITTED_MILLIS;
     Thread thread = Thread.currentThread();
-    List<byte @Nullable []> targets = bytesOf(keys);
+    List<byte @Nullable []> targets = bytesOf(keys != null && keys.size() > MAX_KEYS ? null : keys);
     return writer
         .mark(targets, false)
         .thenApply(

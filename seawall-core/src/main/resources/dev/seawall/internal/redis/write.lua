@@ -38,7 +38,7 @@ for i = 12, #ARGV, 4 do
 end
 
 if #marked > 0 then
-  -- Writes sweep more than they add, so the queue cannot outgrow the marks that are live.
+  -- Writes sweep more than they add, so the queue holds no more than the longest mark's time of them.
   sweepMarks(2 * #marked)
   set('queued', s.queued + 1)
   set('q' .. s.queued, struct.pack('>I6', due) .. cmsgpack.pack(marked))
