@@ -38,7 +38,9 @@ class KeyScansTest {
   void endlessResultStreamsAndCanBeAbandoned(String url) throws Exception {
     try (Shop shop = new Shop(url)) {
       DataSource pool = shop.own(Setup.pool(url, 1));
-      String endless = "SELECT a.id FROM @ a, @ b, @ c, @ d, @ e, @ f".replace("@", shop.name);
+      // Without the hint, MySQL would build a hash table of the join before it sends a row.
+      String endless =
+          "SELECT /*+ NO_BNL() */ a.id FROM @ a, @ b, @ c, @ d, @ e, @ f".replace("@", shop.name);
       AtomicInteger seen = new AtomicInteger();
       Consumer<Long> impatient =
           key -> {
