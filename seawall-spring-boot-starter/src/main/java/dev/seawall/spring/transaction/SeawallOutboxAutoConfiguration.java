@@ -1,0 +1,54 @@
+package dev.seawall.spring.transaction;
+
+import dev.seawall.Seawall;
+import dev.seawall.jdbc.Outbox;
+import javax.sql.DataSource;
+import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.boot.autoconfigure.AutoConfiguration;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
+import org.springframework.boot.context.properties.EnableConfigurationProperties;
+import org.springframework.boot.sql.init.dependency.DependsOnDatabaseInitialization;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Condition;
+import org.springframework.context.annotation.ConditionContext;
+import org.springframework.context.annotation.Conditional;
+import org.springframework.context.annotation.Lazy;
+import org.springframework.core.type.AnnotatedTypeMetadata;
+
+/** The outbox, on the application's DataSource, if {@code seawall.outbox.enabled} is true. */
+@AutoConfiguration
+@EnableConfigurationProperties(OutboxProperties.class)
+public final class SeawallOutboxAutoConfiguration {
+  SeawallOutboxAutoConfiguration() {}
+
+  /**
+   * Never lazy, as nothing asks for it. It comes after the migrations, which may create its table,
+   * or refuse a schema in which they find one.
+   */
+  @Bean
+  @Lazy(false)
+  @DependsOnDatabaseInitialization
+  @ConditionalOnMissingBean
+  @Conditional(Enabled.class)
+  Outbox seawallOutbox(
+      Seawall seawall, ObjectProvider<DataSource> pools, OutboxProperties settings) {
+    DataSource pool = pools.getIfUnique();
+    if (pool == null) {
+      throw new IllegalStateException(
+          "seawall.outbox.enabled needs one DataSource, or a primary one. With several, declare an Outbox bean for each.");
+    }
+    return Outbox.builder(seawall, pool)
+        .table(settings.table())
+        .createTable(settings.createTable())
+        .pollEvery(settings.pollEvery())
+        .start();
+  }
+
+  /** Reads the flag as binding does. Spring's own condition would take "yes" and "on" for false. */
+  static final class Enabled implements Condition {
+    @Override
+    public boolean matches(ConditionContext context, AnnotatedTypeMetadata metadata) {
+      return context.getEnvironment().getProperty("seawall.outbox.enabled", Boolean.class, false);
+    }
+  }
+}

@@ -1,0 +1,21 @@
+package dev.seawall.spring.transaction;
+
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.Nested;
+
+/** Runs the cases together, so that their applications start once and stop after the last. */
+class SpringTransactionsTest {
+  @Nested
+  class InsideATransaction extends TransactionCases {}
+
+  @Nested
+  class AroundTheCommit extends CommitCases {}
+
+  @Nested
+  class OnAPoolOfTwo extends SmallPoolCases {}
+
+  @AfterAll
+  static void stopNodes() throws Exception {
+    TwoNodes.stopAll();
+  }
+}
