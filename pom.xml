@@ -24,6 +24,7 @@
     <module>seawall-core</module>
     <module>seawall-jdbc</module>
     <module>seawall-micrometer</module>
+    <module>seawall-cdc</module>
     <module>seawall-spring-boot-starter</module>
     <module>seawall-chaos</module>
     <module>seawall-demo</module>

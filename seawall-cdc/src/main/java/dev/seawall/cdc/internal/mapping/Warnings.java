@@ -1,0 +1,30 @@
+package dev.seawall.cdc.internal.mapping;
+
+import java.time.Duration;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import static java.lang.System.Logger.Level.WARNING;
+
+/** Says why a cache was cleared, at most once a minute for each cache and reason. */
+public final class Warnings {
+  public static final System.Logger LOG = System.getLogger("dev.seawall.cdc");
+
+  private static final long QUIET_NANOS = Duration.ofMinutes(1).toNanos();
+
+  /** Reasons name only mapped tables and settings, so there are few. */
+  private final Map<String, Long> saidAt = new ConcurrentHashMap<>();
+
+  public void cleared(Target cache, String reason) {
+    warn("The change feed clears cache '" + cache.name() + "', as " + reason + ".");
+  }
+
+  public void warn(String message) {
+    long now = System.nanoTime();
+    Long last = saidAt.get(message);
+    if (last == null || now - last > QUIET_NANOS) {
+      saidAt.values().removeIf(time -> now - time > QUIET_NANOS);
+      saidAt.put(message, now);
+      LOG.log(WARNING, message);
+    }
+  }
+}

@@ -1,0 +1,102 @@
+package dev.seawall.cdc.internal.relay;
+
+import dev.seawall.cdc.internal.mapping.Mapping;
+import dev.seawall.cdc.internal.mapping.Row;
+import dev.seawall.cdc.internal.mapping.Target;
+import dev.seawall.cdc.internal.mapping.Warnings;
+import dev.seawall.cdc.internal.source.Sink;
+import dev.seawall.cdc.internal.source.Terms;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Passes one pass's rows through the mappings to the courier. */
+final class Router implements Sink {
+  private final Map<String, List<Mapping>> byTable;
+  private final Courier courier;
+  private final Warnings warnings;
+  private final String reader;
+  private final int clearAbove;
+
+  /** The keys that the current transaction has changed in each cache; above the limit, cleared. */
+  private final Map<Target, Long> changed = new HashMap<>();
+
+  private Set<Target> untracked;
+
+  /**
+   * Makes the router of one pass.
+   *
+   * @param reader tells this pass's heartbeats from those of earlier ones
+   * @param untracked the caches whose earlier changes nobody has delivered
+   */
+  Router(Plan plan, Courier courier, Warnings warnings, long reader, Set<Target> untracked) {
+    this.courier = courier;
+    this.warnings = warnings;
+    this.reader = Long.toString(reader);
+    this.untracked = untracked;
+    byTable = plan.mappings().stream().collect(Collectors.groupingBy(Mapping::table));
+    clearAbove = plan.pace().clearAbove();
+  }
+
+  @Override
+  public void changed(String table, @Nullable Row before, @Nullable Row after)
+      throws InterruptedException {
+    if (table.equals(Terms.STATE_TABLE) && after != null) {
+      String beat = after.columns().get(Ledger.BEAT);
+      if (beat != null && reader.equals(after.columns().get(Ledger.READER))) {
+        courier.put(new Item.Beat(Long.parseLong(beat)));
+      }
+    }
+    for (Mapping mapping : byTable.getOrDefault(table, List.of())) {
+      // One clear serves a whole transaction, since the log holds only committed ones.
+      if (changed.getOrDefault(mapping.target(), 0L) <= clearAbove) {
+        route(mapping, before, after);
+      }
+    }
+  }
+
+  private void route(Mapping mapping, @Nullable Row before, @Nullable Row after)
+      throws InterruptedException {
+    Target cache = mapping.target();
+    List<Object> keys = new ArrayList<>(2);
+    if (mapping.trace(before, after, keys, warnings)) {
+      if (changed.merge(cache, (long) keys.size(), Long::sum) <= clearAbove) {
+        for (Object key : keys) {
+          courier.put(new Item.Change(cache, key));
+        }
+        return;
+      }
+      warnings.cleared(cache, "one transaction changed over " + clearAbove + " of its keys");
+    }
+    changed.put(cache, Long.MAX_VALUE);
+    courier.put(new Item.Change(cache, null));
+  }
+
+  @Override
+  public void unreadable(Collection<String> tables, String reason) throws InterruptedException {
+    for (String table : tables) {
+      for (Mapping mapping : byTable.getOrDefault(table, List.of())) {
+        if (!mapping.columns().isEmpty()) {
+          warnings.cleared(mapping.target(), reason);
+        }
+        courier.put(new Item.Change(mapping.target(), null));
+      }
+    }
+  }
+
+  @Override
+  public void reached(String position) throws InterruptedException {
+    // No sooner than this: a write between the clear and the start of the pass would be missed.
+    for (Target cache : untracked) {
+      courier.put(new Item.Change(cache, null));
+    }
+    untracked = Set.of();
+    changed.clear();
+    courier.put(new Item.Position(position));
+  }
+}

@@ -1,0 +1,24 @@
+package dev.seawall.cdc.internal.source;
+
+import dev.seawall.cdc.internal.mapping.Row;
+import java.util.Collection;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Takes what a {@link Tail} reads, in the log's order. Tables have their names in {@link
+ * Terms#tables}. A call blocks while delivery is behind.
+ */
+public interface Sink {
+  /** A committed insert has no {@code before}, and a delete no {@code after}. */
+  void changed(String table, @Nullable Row before, @Nullable Row after) throws InterruptedException;
+
+  /**
+   * Any rows of these tables may have changed.
+   *
+   * @param reason a clause for the log, which quotes no data
+   */
+  void unreadable(Collection<String> tables, String reason) throws InterruptedException;
+
+  /** A transaction has ended, and a later pass may start at this position. */
+  void reached(String position) throws InterruptedException;
+}

@@ -1,0 +1,150 @@
+package dev.seawall.cdc.internal.wal;
+
+import dev.seawall.cdc.internal.mapping.ColumnText;
+import dev.seawall.cdc.internal.mapping.Names;
+import dev.seawall.cdc.internal.mapping.Row;
+import dev.seawall.cdc.internal.source.Sink;
+import dev.seawall.cdc.internal.source.Terms;
+import java.math.BigDecimal;
+import java.nio.ByteBuffer;
+import java.time.LocalDateTime;
+import java.time.OffsetDateTime;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+/** Decodes version 1 of {@code pgoutput}, which sends whole transactions once they commit. */
+final class Messages {
+  private static final int BOOL = 16;
+  private static final int BYTEA = 17;
+  private static final int BPCHAR = 1042;
+  private static final int TIMESTAMP = 1114;
+  private static final int TIMESTAMPTZ = 1184;
+  private static final int NUMERIC = 1700;
+
+  private record Column(String name, int type, boolean inIdentity, boolean wanted) {}
+
+  private final Terms terms;
+  private final Sink sink;
+  private final String shapes;
+  private final Map<Long, List<String>> watched = new HashMap<>();
+  private final Map<Long, List<Column>> relations = new HashMap<>();
+
+  Messages(Terms terms, List<Table> tables, Sink sink) {
+    this.terms = terms;
+    this.sink = sink;
+    shapes = tables.stream().map(Table::shape).collect(Collectors.joining(" "));
+    for (Table table : tables) {
+      for (long oid : table.oids()) {
+        watched.computeIfAbsent(oid, key -> new ArrayList<>()).add(table.mappedAs());
+      }
+    }
+  }
+
+  void accept(ByteBuffer message) throws InterruptedException {
+    byte kind = message.get();
+    switch (kind) {
+      case 'R' -> relation(message);
+      case 'I', 'U', 'D' -> change(kind, message);
+      case 'T' -> {
+        int count = message.getInt();
+        message.get(); // The options.
+        for (int i = 0; i < count; i++) {
+          sink.unreadable(tablesOf(oid(message)), "its table was truncated");
+        }
+      }
+      // The flags and the commit's start come before its end.
+      case 'C' -> sink.reached(new WalPlace(message.getLong(message.position() + 9), shapes).text());
+      // Begin, origin and type.
+      case 'B', 'O', 'Y' -> {}
+      default -> sink.unreadable(terms.mappedTables(), "the WAL has a message of an unknown kind");
+    }
+  }
+
+  /** None for a relation that has left the mappings, or whose table's shape has changed since. */
+  private List<String> tablesOf(long oid) {
+    return watched.getOrDefault(oid, List.of());
+  }
+
+  private void relation(ByteBuffer message) {
+    long oid = oid(message);
+    string(message); // The schema.
+    string(message); // The name.
+    message.get(); // The kind of replica identity.
+    List<Column> columns = new ArrayList<>();
+    for (int left = message.getShort(); left > 0; left--) {
+      boolean inIdentity = (message.get() & 1) != 0;
+      String name = Names.fold(string(message));
+      boolean wanted =
+          tablesOf(oid).stream().anyMatch(table -> terms.columnsOf(table).contains(name));
+      columns.add(new Column(name, message.getInt(), inIdentity, wanted));
+      message.getInt(); // The type's modifier.
+    }
+    relations.put(oid, columns);
+  }
+
+  private void change(byte kind, ByteBuffer message) throws InterruptedException {
+    long oid = oid(message);
+    List<Column> columns = requireNonNull(relations.get(oid), "The server described no relation");
+    Row before = null;
+    if (kind != 'I') {
+      // An update has no old tuple if it left the identity alone. The new one then stands for both.
+      boolean hasOld = message.get(message.position()) != 'N';
+      before = tuple(hasOld ? message : message.duplicate(), columns, null, true);
+    }
+    Row after = kind == 'D' ? null : tuple(message, columns, before, false);
+    for (String table : tablesOf(oid)) {
+      sink.changed(table, before, after);
+    }
+  }
+
+  private static Row tuple(
+      ByteBuffer message, List<Column> columns, @Nullable Row old, boolean identityOnly) {
+    Row row = Row.startingFrom(old);
+    message.get(); // Which tuple this is.
+    for (Column column : columns.subList(0, message.getShort())) {
+      byte form = message.get();
+      int length = form == 't' ? message.getInt() : 0;
+      // A 'u' is a large value that did not change.
+      if (column.wanted() && form != 'u' && (column.inIdentity() || !identityOnly)) {
+        String value =
+            form == 'n' ? null : new String(message.array(), message.position(), length, UTF_8);
+        row.read(column.name(), value, text -> keyText(column.type(), text));
+      }
+      message.position(message.position() + length);
+    }
+    return row;
+  }
+
+  private static String keyText(int type, String text) {
+    return switch (type) {
+      case BOOL -> String.valueOf(text.equals("t"));
+      case BYTEA -> ColumnText.of(HexFormat.of().parseHex(text, 2, text.length()));
+      case BPCHAR -> text.replaceFirst(" +$", "");
+      case NUMERIC -> ColumnText.of(new BigDecimal(text));
+      case TIMESTAMP -> LocalDateTime.parse(text.replace(' ', 'T')).toString();
+      case TIMESTAMPTZ -> OffsetDateTime.parse(text.replace(' ', 'T')).toInstant().toString();
+      default -> text;
+    };
+  }
+
+  private static long oid(ByteBuffer message) {
+    return Integer.toUnsignedLong(message.getInt());
+  }
+
+  private static String string(ByteBuffer message) {
+    int from = message.position();
+    int end = from;
+    while (message.get(end) != 0) {
+      end++;
+    }
+    message.position(end + 1);
+    return new String(message.array(), from, end - from, UTF_8);
+  }
+}
