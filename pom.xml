@@ -56,6 +56,11 @@
       </dependency>
       <dependency>
         <groupId>dev.seawall</groupId>
+        <artifactId>seawall-cdc</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.seawall</groupId>
         <artifactId>seawall-testkit</artifactId>
         <version>${project.version}</version>
       </dependency>

@@ -1,5 +1,7 @@
 package dev.seawall.cdc;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.seawall.Seawall;
 import dev.seawall.cdc.internal.binlog.BinlogSource;
 import dev.seawall.cdc.internal.mapping.Mapping;
@@ -16,7 +18,6 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNull;
 
 /**
  * Follows the database's log and invalidates the keys of every committed change. Start one on every
@@ -126,8 +127,8 @@ public final class ChangeFeed implements AutoCloseable {
 
     /**
      * How many keys of one cache a single transaction may change before the cache is cleared
-     * instead, which bounds the lag that it causes. The default is 100,000. Raise it if a cold cache
-     * is worse for you than that lag.
+     * instead, which bounds the lag that it causes. The default is 100,000. Raise it if a cold
+     * cache is worse for you than that lag.
      */
     public Builder clearAbove(int keys) {
       if (keys < 1) {
@@ -150,8 +151,8 @@ public final class ChangeFeed implements AutoCloseable {
      * Starts the feed, and waits up to the timeout until this node reads or stands by. If the
      * database cannot be reached, the feed starts unhealthy and keeps trying.
      *
-     * @throws IllegalStateException if a server setting, a privilege, a table or a column would keep
-     *     the feed from seeing a change
+     * @throws IllegalStateException if a server setting, a privilege, a table or a column would
+     *     keep the feed from seeing a change
      */
     public ChangeFeed start(Mappings mappings) {
       if (timeout.compareTo(heartbeat.multipliedBy(3)) < 0) {
@@ -164,8 +165,8 @@ public final class ChangeFeed implements AutoCloseable {
     }
 
     /**
-     * Retires this feed: removes its position and, on PostgreSQL, its slot and its publication. Call
-     * it once no node runs the feed any more.
+     * Retires this feed: removes its position and, on PostgreSQL, its slot and its publication.
+     * Call it once no node runs the feed any more.
      *
      * @throws IllegalStateException if a node is reading it
      */

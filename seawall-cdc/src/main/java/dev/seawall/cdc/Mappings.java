@@ -1,5 +1,7 @@
 package dev.seawall.cdc;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.seawall.Cache;
 import dev.seawall.Confirmation;
 import dev.seawall.cdc.internal.mapping.ColumnText;
@@ -16,7 +18,6 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNull;
 
 /**
  * Which rows stand behind which keys. Immutable, and safe for any number of threads.
@@ -102,7 +103,7 @@ public final class Mappings {
       Target target = Target.of(requireNonNull(cache, "cache"));
       List<String> names = folded(table, cache, List.of(columns));
       try {
-        return add(table, target, names, KeyMaker.of(target.control(), names.size()));
+        return add(table, target, names, KeyMaker.of(target.control().keyType(), names.size()));
       } catch (IllegalArgumentException e) {
         throw refusal(table, cache.name(), String.valueOf(e.getMessage()));
       }
@@ -111,8 +112,8 @@ public final class Mappings {
     /**
      * As {@link #keys(String, Cache, String...)}, with a function that makes the key.
      *
-     * @param keyOf gets the text of each column, or null for NULL. It returns null if the row has no
-     *     key, and must not block. If it throws, the cache is cleared.
+     * @param keyOf gets the text of each column, or null for NULL. It returns null if the row has
+     *     no key, and must not block. If it throws, the cache is cleared.
      */
     public <K> Builder keys(
         String table,
@@ -138,7 +139,8 @@ public final class Mappings {
 
     private static List<String> folded(String table, Cache<?, ?> cache, List<String> columns) {
       List<String> names = columns.stream().map(Names::fold).toList();
-      if (names.isEmpty() || names.stream().anyMatch(name -> name.isEmpty() || name.contains(","))) {
+      if (names.isEmpty()
+          || names.stream().anyMatch(name -> name.isEmpty() || name.contains(","))) {
         throw refusal(table, cache.name(), "name the key's columns, each as a string of its own");
       }
       return names;

@@ -1,12 +1,13 @@
 package dev.seawall.cdc;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.seawall.testkit.MariaDbServer;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.DayOfWeek;
 import java.util.UUID;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** Runs on MariaDB, or on the MySQL that {@code seawall.mysql.server} names. */
 class BinlogFeedTest extends RoleCases {
@@ -28,7 +29,9 @@ class BinlogFeedTest extends RoleCases {
     Probe.eventually(
         () -> {
           sql("FLUSH BINARY LOGS", "PURGE BINARY LOGS BEFORE '2037-01-01'");
-          assertThat(sql("SHOW BINARY LOGS")).isNotEqualTo(oldest).isGreaterThan(stored.split(" ", -1)[3]);
+          assertThat(sql("SHOW BINARY LOGS"))
+              .isNotEqualTo(oldest)
+              .isGreaterThan(stored.split(" ", -1)[3]);
         });
   }
 
@@ -42,25 +45,34 @@ class BinlogFeedTest extends RoleCases {
     UUID zeros = UUID.fromString("12345678-9abc-4ef0-8100-000000000000");
     UUID other = new UUID(1, 1);
     assertKeyOf("INT UNSIGNED", "4000000000", Long.class, 4_000_000_000L, -294_967_296L);
-    assertKeyOf("BIGINT UNSIGNED", "18446744073709551615", String.class, "18446744073709551615", "-1");
+    assertKeyOf(
+        "BIGINT UNSIGNED", "18446744073709551615", String.class, "18446744073709551615", "-1");
     assertKeyOf("MEDIUMINT", "-5", Integer.class, -5, 16_777_211);
     assertKeyOf("BINARY(16)", "X'123456789abc4ef08100000000000000'", UUID.class, zeros, other);
     assertKeyOf(MYSQL ? "CHAR(36)" : "UUID", "'" + zeros + "'", UUID.class, zeros, other);
     assertKeyOf("VARCHAR(9) CHARACTER SET latin1", "'café €'", String.class, "café €", "cafe");
     assertKeyOf("VARCHAR(9) CHARACTER SET gbk", "'绿茶'", String.class, "绿茶", "茶");
-    assertKeyOf("ENUM('it''s', 'MONDAY')", "'MONDAY'", DayOfWeek.class, DayOfWeek.MONDAY, DayOfWeek.FRIDAY);
+    assertKeyOf(
+        "ENUM('it''s', 'MONDAY')", "'MONDAY'", DayOfWeek.class, DayOfWeek.MONDAY, DayOfWeek.FRIDAY);
     assertKeyOf("DECIMAL(9, 2)", "100.00", String.class, "100", "100.00");
-    assertKeyOf("DATETIME(6)", "'2024-02-29 01:02:03.000004'", String.class, "2024-02-29T01:02:03.000004", "");
+    assertKeyOf(
+        "DATETIME(6)",
+        "'2024-02-29 01:02:03.000004'",
+        String.class,
+        "2024-02-29T01:02:03.000004",
+        "");
   }
 
   @Test
   void aChangedKeyUnderMinimalRowImagesIsNotMissed() {
-    Probe<String> bySku = probe(String.class, sku -> "SELECT price FROM @ WHERE sku = '" + sku + "'");
+    Probe<String> bySku =
+        probe(String.class, sku -> "SELECT price FROM @ WHERE sku = '" + sku + "'");
     start(byId().keys(table, bySku.cache(), "sku"));
     prices.holds(1L, "10");
     prices.holds(2L, "20");
     bySku.holds("tea", "10");
-    sqlApart("SET binlog_row_image = MINIMAL", "UPDATE @ SET sku = 'mate', price = 11 WHERE id = 1");
+    sqlApart(
+        "SET binlog_row_image = MINIMAL", "UPDATE @ SET sku = 'mate', price = 11 WHERE id = 1");
     bySku.holds("tea", null);
     prices.holds(1L, "11");
     assertThat(prices.hits(2L)).isTrue();
@@ -70,7 +82,9 @@ class BinlogFeedTest extends RoleCases {
   void aWriteLoggedAsAStatementClearsTheCacheEvenThroughAView() {
     sql("CREATE VIEW view_of_@ AS SELECT * FROM @");
     startWarm();
-    sqlApart("SET binlog_format = STATEMENT", "/* batch */ UPDATE view_of_@ SET price = 11 WHERE id = 1");
+    sqlApart(
+        "SET binlog_format = STATEMENT",
+        "/* batch */ UPDATE view_of_@ SET price = 11 WHERE id = 1");
     prices.holds(1L, "11");
   }
 
@@ -101,7 +115,12 @@ class BinlogFeedTest extends RoleCases {
   void anXaTransactionIsSeenWhenItCommitsLongAfterItsRows() throws SQLException {
     startWarm();
     try (Connection xa = Server.connect(db.url)) {
-      Server.run(xa, "XA START 'a'", named("UPDATE @ SET price = 11 WHERE id = 1"), "XA END 'a'", "XA PREPARE 'a'");
+      Server.run(
+          xa,
+          "XA START 'a'",
+          named("UPDATE @ SET price = 11 WHERE id = 1"),
+          "XA END 'a'",
+          "XA PREPARE 'a'");
       sql("UPDATE @ SET price = 21 WHERE id = 2");
       prices.holds(2L, "21");
       prices.holds(1L, "10");
@@ -113,7 +132,10 @@ class BinlogFeedTest extends RoleCases {
   @Test
   void otherTablesAndANewLogFileClearNothing() {
     ChangeFeed feed = startWarm();
-    sql("CREATE TABLE @_x (id INT, at POINT)", "INSERT INTO @_x VALUES (1, POINT(1, 2))", "TRUNCATE @_x");
+    sql(
+        "CREATE TABLE @_x (id INT, at POINT)",
+        "INSERT INTO @_x VALUES (1, POINT(1, 2))",
+        "TRUNCATE @_x");
     sqlApart("BEGIN", "INSERT INTO @_x VALUES (1, NULL)", "SAVEPOINT s", "COMMIT");
     String file = stored("log_position").split(" ", -1)[3];
     sql("ANALYZE TABLE @", "FLUSH BINARY LOGS");
@@ -142,14 +164,22 @@ class BinlogFeedTest extends RoleCases {
       sql("INSTALL PLUGIN rpl_semi_sync_source SONAME 'semisync_source.so'");
     }
     sql(prefix + "wait_point = AFTER_SYNC", prefix + "timeout = 60000");
-    assertEarlyEventLeavesNoOldValue(() -> sql(prefix + "enabled = ON"), () -> sql(prefix + "enabled = OFF"));
+    assertEarlyEventLeavesNoOldValue(
+        () -> sql(prefix + "enabled = ON"), () -> sql(prefix + "enabled = OFF"));
   }
 
   @Test
   void settingsThatHideChangesAreNamedAtStartUp() {
     closing(
-        () -> sql("SET GLOBAL binlog_format = ROW, GLOBAL binlog_row_image = FULL, GLOBAL binlog_row_metadata = FULL, GLOBAL " + COMPRESSION + " = OFF"));
-    sql("SET GLOBAL binlog_format = MIXED, GLOBAL binlog_row_image = MINIMAL, GLOBAL binlog_row_metadata = MINIMAL, GLOBAL " + COMPRESSION + " = ON");
+        () ->
+            sql(
+                "SET GLOBAL binlog_format = ROW, GLOBAL binlog_row_image = FULL, GLOBAL binlog_row_metadata = FULL, GLOBAL "
+                    + COMPRESSION
+                    + " = OFF"));
+    sql(
+        "SET GLOBAL binlog_format = MIXED, GLOBAL binlog_row_image = MINIMAL, GLOBAL binlog_row_metadata = MINIMAL, GLOBAL "
+            + COMPRESSION
+            + " = ON");
     sql("CREATE DATABASE unlogged", "CREATE TABLE unlogged.t (id INT)");
     assertRefused(
         byId().keys("`unlogged`.`t`", prices.cache(), "id"),

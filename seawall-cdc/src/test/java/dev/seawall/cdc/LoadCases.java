@@ -1,5 +1,7 @@
 package dev.seawall.cdc;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.seawall.Cache;
 import dev.seawall.testkit.NodeProcess;
 import java.sql.Connection;
@@ -19,13 +21,14 @@ import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
-import static org.assertj.core.api.Assertions.assertThat;
+import org.junit.jupiter.api.parallel.Isolated;
 
 /**
  * The feed under load, with its default settings, on four nodes. Timings are printed. With {@code
  * -Dseawall.long=true} the runs have their full size.
  */
 @Timeout(value = 10, unit = TimeUnit.MINUTES)
+@Isolated
 abstract class LoadCases extends Site {
   private static final boolean LONG = Boolean.getBoolean("seawall.long");
 
@@ -53,13 +56,17 @@ abstract class LoadCases extends Site {
 
   private NodeProcess startReadingProcess() {
     NodeProcess node =
-        closing(NodeProcess.start(FeedNode.class, redis.uri(), db.url, table, prices.cache().name()));
+        closing(
+            NodeProcess.start(FeedNode.class, redis.uri(), db.url, table, prices.cache().name()));
     Probe.eventually(() -> assertThat(node.ask("")).isEqualTo("reading"));
     return node;
   }
 
   private void print(String format, Object... values) {
-    System.out.println(sql("SELECT VERSION()").split(" \\(", -1)[0] + ": " + String.format(Locale.ROOT, format, values));
+    System.out.println(
+        sql("SELECT VERSION()").split(" \\(", -1)[0]
+            + ": "
+            + String.format(Locale.ROOT, format, values));
   }
 
   /** Returns the milliseconds until every node serves the value. */
@@ -75,7 +82,10 @@ abstract class LoadCases extends Site {
 
   private void cacheRows(int count, String price) {
     Probe.eventually(
-        () -> assertThat(LongStream.range(FIRST, FIRST + count).filter(id -> !prices.hits(id)).count()).isZero());
+        () ->
+            assertThat(
+                    LongStream.range(FIRST, FIRST + count).filter(id -> !prices.hits(id)).count())
+                .isZero());
     assertThat(prices.cache().get(FIRST)).isEqualTo(price);
   }
 
@@ -109,11 +119,17 @@ abstract class LoadCases extends Site {
     prices.holds(1L, "10");
     sql("UPDATE @ SET price = 1 WHERE id >= " + FIRST);
     long committedAt = System.nanoTime();
-    double millis = samples.stream().mapToDouble(id -> millisUntilServed(id, "1", committedAt)).max().orElseThrow();
+    double millis =
+        samples.stream()
+            .mapToDouble(id -> millisUntilServed(id, "1", committedAt))
+            .max()
+            .orElseThrow();
     Probe.eventually(() -> assertThat(reader.ask("")).isEqualTo("reading"));
     assertThat(prices.hits(1L)).isTrue();
     assertThat(reader.stderr()).doesNotContain("OutOfMemoryError");
-    print("%d rows in one transaction through a 256 MB heap: %.0f ms, %.0f rows/s", rows, millis, rows / millis * 1000);
+    print(
+        "%d rows in one transaction through a 256 MB heap: %.0f ms, %.0f rows/s",
+        rows, millis, rows / millis * 1000);
   }
 
   @Test
@@ -128,7 +144,10 @@ abstract class LoadCases extends Site {
     closing((AutoCloseable) threads::shutdownNow);
     List<CompletableFuture<Long>> counts =
         IntStream.range(0, writers)
-            .mapToObj(writer -> CompletableFuture.supplyAsync(() -> write(new Random(writer), rows, endAt), threads))
+            .mapToObj(
+                writer ->
+                    CompletableFuture.supplyAsync(
+                        () -> write(new Random(writer), rows, endAt), threads))
             .toList();
     long worstLag = 0;
     while (System.nanoTime() - endAt < 0) {
@@ -191,6 +210,8 @@ abstract class LoadCases extends Site {
         assertThat(prices.hits(1L)).as("no clear has hidden a loss").isTrue();
       }
     }
-    print("%d kills under %d writes each, none lost; all read back on 4 nodes at most %.0f ms after the kill", rounds, rows, slowest);
+    print(
+        "%d kills under %d writes each, none lost; all read back on 4 nodes at most %.0f ms after the kill",
+        rounds, rows, slowest);
   }
 }

@@ -1,5 +1,9 @@
 package dev.seawall.cdc;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
 import dev.seawall.Cache;
 import dev.seawall.Confirmation;
 import dev.seawall.Seawall;
@@ -13,9 +17,6 @@ import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.awaitility.Awaitility.await;
 
 class MappingsTest {
   private record Shelf(long shop, String category) {}
@@ -36,7 +37,11 @@ class MappingsTest {
 
   /** Caches the keys, hands a change over, and returns the keys that were loaded again. */
   private <K> List<K> invalidated(
-      Cache<K, Integer> cache, List<K> keys, String table, Map<String, ?> before, Map<String, ?> after) {
+      Cache<K, Integer> cache,
+      List<K> keys,
+      String table,
+      Map<String, ?> before,
+      Map<String, ?> after) {
     cache.getAll(keys);
     int next = version.incrementAndGet();
     assertThat(mappings.rowChanged(table, before, after).join()).isEqualTo(Confirmation.CONFIRMED);
@@ -54,12 +59,15 @@ class MappingsTest {
   @Test
   void debeziumsNumbersInvalidateTheirKey() {
     Map<String, ?> row = Map.of("id", new BigDecimal("2.00"), "picture", new byte[3]);
-    assertThat(invalidated(products, List.of(1L, 2L), "public.product", null, row)).containsExactly(2L);
+    assertThat(invalidated(products, List.of(1L, 2L), "public.product", null, row))
+        .containsExactly(2L);
   }
 
   @Test
   void aRowWithoutTheKeyColumnClearsTheCache() {
-    assertThat(invalidated(products, List.of(1L, 2L), "product", Map.of("price", 1), Map.of("id", 1))).hasSize(2);
+    assertThat(
+            invalidated(products, List.of(1L, 2L), "product", Map.of("price", 1), Map.of("id", 1)))
+        .hasSize(2);
   }
 
   @Test
@@ -81,7 +89,8 @@ class MappingsTest {
     assertThat(invalidated(products, List.of(1L), "product", null, row)).isEmpty();
     Cache<Shelf, Integer> cache = shelves;
     await().until(() -> cache.get(new Shelf(7, null)) != null && cache.stats().localHits() > 0);
-    assertThat(invalidated(cache, List.of(new Shelf(7, null), new Shelf(7, "")), "product", row, null))
+    assertThat(
+            invalidated(cache, List.of(new Shelf(7, null), new Shelf(7, "")), "product", row, null))
         .containsExactly(new Shelf(7, null));
   }
 
@@ -101,9 +110,12 @@ class MappingsTest {
   @Test
   void columnsThatCannotMakeTheKeyAreRefused() {
     Mappings.Builder builder = Mappings.builder();
-    assertThatThrownBy(() -> builder.keys("product", shelves, "id")).hasMessageContaining("2 part(s), but 1");
-    assertThatThrownBy(() -> builder.keys("product", products)).hasMessageContaining("name the key's columns");
-    assertThatThrownBy(() -> builder.keys("product", shelves, "a, b")).hasMessageContaining("of its own");
+    assertThatThrownBy(() -> builder.keys("product", shelves, "id"))
+        .hasMessageContaining("2 part(s), but 1");
+    assertThatThrownBy(() -> builder.keys("product", products))
+        .hasMessageContaining("name the key's columns");
+    assertThatThrownBy(() -> builder.keys("product", shelves, "a, b"))
+        .hasMessageContaining("of its own");
     assertThatThrownBy(() -> builder.keys("t", cache("times", Duration.class), "a"))
         .hasMessageContaining("Give a function");
     assertThatThrownBy(builder::build).hasMessageContaining("at least one");

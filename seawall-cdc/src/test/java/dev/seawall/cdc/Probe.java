@@ -1,5 +1,8 @@
 package dev.seawall.cdc;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
 import dev.seawall.Cache;
 import dev.seawall.CacheBuilder;
 import dev.seawall.Seawall;
@@ -9,8 +12,7 @@ import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
+import org.awaitility.core.ThrowingRunnable;
 
 /** One cache on several nodes, which counts its loads. */
 final class Probe<K> {
@@ -27,7 +29,10 @@ final class Probe<K> {
     for (Seawall node : nodes) {
       caches.add(
           options
-              .apply(node.cache(name, keyType, String.class).neverExpire().absentTtl(Duration.ofHours(1)))
+              .apply(
+                  node.cache(name, keyType, String.class)
+                      .neverExpire()
+                      .absentTtl(Duration.ofHours(1)))
               .build(
                   key -> {
                     loads.incrementAndGet();
@@ -36,12 +41,12 @@ final class Probe<K> {
     }
   }
 
-  static void eventually(org.awaitility.core.ThrowingRunnable assertion) {
+  static void eventually(ThrowingRunnable assertion) {
     await()
         .pollInSameThread()
         .pollDelay(Duration.ZERO)
         .pollInterval(Duration.ofMillis(10))
-        .atMost(Duration.ofSeconds(Long.getLong("PATIENCE", 40)))
+        .atMost(Duration.ofSeconds(40))
         .untilAsserted(assertion);
   }
 

@@ -1,5 +1,8 @@
 package dev.seawall.cdc;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.seawall.Cache;
 import dev.seawall.Seawall;
 import dev.seawall.testkit.FaultProxy;
@@ -7,8 +10,6 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 /** The role, the position and the heartbeat, on every database. */
 abstract class RoleCases extends RowCases {
@@ -41,7 +42,8 @@ abstract class RoleCases extends RowCases {
   void oneNodeReadsAndTheOtherTakesOver() {
     ChangeFeed first = startWarm();
     ChangeFeed second = start(byId());
-    assertThat(List.of(first.status().reading(), second.status().reading())).containsExactly(true, false);
+    assertThat(List.of(first.status().reading(), second.status().reading()))
+        .containsExactly(true, false);
     first.close();
     sql("UPDATE @ SET price = 11 WHERE id = 1");
     prices.holds(1L, "11");
@@ -78,23 +80,20 @@ abstract class RoleCases extends RowCases {
   }
 
   @Test
-  void thePositionStaysUntilDeliveryIsConfirmed() {
+  void aReaderWithoutRedisKeepsThePositionAndGivesUpTheRole() {
     FaultProxy proxy = closing(FaultProxy.to(redis));
     Seawall cutOff = closing(node(proxy.uri()));
     Cache<Long, String> cache =
         cutOff.cache(prices.cache().name(), Long.class, String.class).build(id -> null);
-    ChangeFeed feed = start(feed().maxLag(Duration.ofSeconds(1)), Mappings.builder().keys(table, cache, "id"));
+    start(feed().timeout(Duration.ofSeconds(2)), Mappings.builder().keys(table, cache, "id"));
+    ChangeFeed standby = start(byId());
     prices.holds(1L, "10");
     proxy.refuse();
     proxy.cut();
     sql("UPDATE @ SET price = 11 WHERE id = 1");
-    Probe.eventually(() -> assertThat(feed.status().lag()).isGreaterThan(Duration.ofSeconds(1)));
-    feed.close();
-    assertThat(prices.cache().get(1L)).isEqualTo("10");
-
     // The node that holds the pending invalidation is still cut off.
-    start(byId());
     prices.holds(1L, "11");
+    assertThat(standby.status().reading()).isTrue();
     proxy.heal();
   }
 
@@ -115,7 +114,10 @@ abstract class RoleCases extends RowCases {
     startWarm().close();
     sql("UPDATE @ SET price = 11 WHERE id = 1");
     if (db.isPostgres()) {
-      sql("ALTER TABLE @ ADD moved BIGINT", "UPDATE @ SET moved = id", "ALTER TABLE @ RENAME id TO former");
+      sql(
+          "ALTER TABLE @ ADD moved BIGINT",
+          "UPDATE @ SET moved = id",
+          "ALTER TABLE @ RENAME id TO former");
       sql("ALTER TABLE @ RENAME moved TO id", "ALTER TABLE @ REPLICA IDENTITY FULL");
     } else {
       sql("ALTER TABLE @ ADD ahead BIGINT DEFAULT 3 FIRST");
@@ -155,7 +157,8 @@ abstract class RoleCases extends RowCases {
   void anUnreachableDatabaseStartsUnhealthy() {
     FaultProxy proxy = closing(FaultProxy.to(db.port));
     proxy.blackHole();
-    ChangeFeed feed = closing(feed(db.url(proxy)).timeout(Duration.ofSeconds(1)).start(byId().build()));
+    ChangeFeed feed =
+        closing(feed(db.url(proxy)).timeout(Duration.ofSeconds(1)).start(byId().build()));
     assertThat(feed.status().healthy()).isFalse();
     proxy.heal();
     awaitHealthy(feed);

@@ -1,12 +1,14 @@
 package dev.seawall.cdc;
 
-import dev.seawall.Cache;
-import java.time.Duration;
-import java.util.List;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
+
+import dev.seawall.Cache;
+import dev.seawall.CacheStats;
+import java.time.Duration;
+import java.util.List;
+import org.junit.jupiter.api.Test;
 
 /** What rows do to caches, on every database. */
 abstract class RowCases extends Site {
@@ -49,9 +51,15 @@ abstract class RowCases extends Site {
     Probe<String> bySku =
         probe(String.class, key -> "SELECT price FROM @ WHERE CONCAT('sku:', sku) = '" + key + "'");
     Probe<Shelf> shelves =
-        probe(Shelf.class, key -> "SELECT price FROM @ WHERE shop = %d AND sku = '%s'".formatted(key.shop(), key.sku()));
+        probe(
+            Shelf.class,
+            key ->
+                "SELECT price FROM @ WHERE shop = %d AND sku = '%s'"
+                    .formatted(key.shop(), key.sku()));
     Probe<String> texts =
-        probe(String.class, key -> "SELECT price FROM @ WHERE CONCAT('[', shop, ',', sku, ']') = '" + key + "'");
+        probe(
+            String.class,
+            key -> "SELECT price FROM @ WHERE CONCAT('[', shop, ',', sku, ']') = '" + key + "'");
     Probe<String> total = probe(String.class, key -> "SELECT SUM(price) FROM @");
     start(
         byId()
@@ -82,11 +90,13 @@ abstract class RowCases extends Site {
   }
 
   /**
-   * Shows that a row whose column is {@code literal} invalidates {@code key}, and that no clear does
-   * it.
+   * Shows that a row whose column is {@code literal} invalidates {@code key}, and that no clear
+   * does it.
    */
   <K> void assertKeyOf(String type, String literal, Class<K> keyType, K key, K other) {
-    sql("DROP TABLE IF EXISTS @_typed", "CREATE TABLE @_typed (n INT, k " + type + ", PRIMARY KEY (k))");
+    sql(
+        "DROP TABLE IF EXISTS @_typed",
+        "CREATE TABLE @_typed (n INT, k " + type + ", PRIMARY KEY (k))");
     Probe<K> rows = probe(keyType, any -> "SELECT COUNT(*) FROM @_typed");
     try (ChangeFeed feed = start(Mappings.builder().keys(table + "_typed", rows.cache(), "k"))) {
       rows.holds(key, "0");
@@ -95,6 +105,7 @@ abstract class RowCases extends Site {
       rows.holds(key, "1");
       assertThat(rows.cache().get(other)).as(type).isEqualTo("0");
     }
+    removeFeed();
   }
 
   @Test
@@ -104,7 +115,7 @@ abstract class RowCases extends Site {
             Long.class,
             options ->
                 options
-                    .rebuildFilterEvery(Duration.ofSeconds(3))
+                    .rebuildFilterEvery(Duration.ofSeconds(1))
                     .knownKeys(sink -> List.of(1L, 2L, 3L).forEach(sink)),
             id -> "SELECT price FROM @ WHERE id = " + id);
     start(Mappings.builder().keys(table, known.cache(), "id"));
@@ -113,7 +124,7 @@ abstract class RowCases extends Site {
     // The scan never finds the new row, so a build that falls into an attempt spoils it.
     Probe.eventually(
         () -> {
-          dev.seawall.CacheStats before = other.stats();
+          CacheStats before = other.stats();
           long id = next[0]++;
           assertThat(other.get(id)).isNull();
           assertThat(other.stats().filterRejections()).isGreaterThan(before.filterRejections());
@@ -121,7 +132,10 @@ abstract class RowCases extends Site {
           await()
               .pollDelay(Duration.ZERO)
               .pollInterval(Duration.ofMillis(10))
-              .until(() -> other.get(id) != null || other.stats().filter().builds() > before.filter().builds());
+              .until(
+                  () ->
+                      other.get(id) != null
+                          || other.stats().filter().builds() > before.filter().builds());
           assertThat(other.stats().filter().ready()).isTrue();
           assertThat(other.get(id)).isEqualTo("40");
         });
@@ -137,7 +151,9 @@ abstract class RowCases extends Site {
   @Test
   void aRenameSwapClearsTheCacheAndTheNewTableIsFollowed() {
     startWarm();
-    sql("CREATE TABLE @_new (price INT, id BIGINT PRIMARY KEY)", "INSERT INTO @_new VALUES (77, 1), (88, 2)");
+    sql(
+        "CREATE TABLE @_new (price INT, id BIGINT PRIMARY KEY)",
+        "INSERT INTO @_new VALUES (77, 1), (88, 2)");
     if (db.isPostgres()) {
       sql("ALTER TABLE @ RENAME TO @_old; ALTER TABLE @_new RENAME TO @");
     } else {

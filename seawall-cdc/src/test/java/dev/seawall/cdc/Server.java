@@ -28,8 +28,15 @@ final class Server implements AutoCloseable {
   static Server binlog() {
     MariaDbServer server =
         MariaDbServer.start(
-            "--log-bin=log", "--binlog-ignore-db=unlogged", "--server-id=1", "--sync-binlog=0", "--binlog-format=ROW", "--binlog-row-metadata=FULL");
-    return new Server(server, server::restart, server.jdbcUrl(), server.port());
+            "--log-bin=log",
+            "--binlog-ignore-db=unlogged",
+            "--server-id=1",
+            "--sync-binlog=0",
+            "--binlog-format=ROW",
+            "--binlog-row-metadata=FULL");
+    String url =
+        server.jdbcUrl().replace("mariadb:", MariaDbServer.isMySql() ? "mysql:" : "mariadb:");
+    return new Server(server, server::restart, url, server.port());
   }
 
   static Server wal() {
@@ -55,8 +62,10 @@ final class Server implements AutoCloseable {
     return url.startsWith("jdbc:postgresql");
   }
 
+  /** Without TLS, since the proxy picks connections by what they send. */
   String url(FaultProxy proxy) {
-    return url.replace(":" + port + "/", ":" + proxy.port() + "/");
+    return url.replace(":" + port + "/", ":" + proxy.port() + "/")
+        + (url.startsWith("jdbc:mysql") ? "&sslMode=DISABLED" : "");
   }
 
   /** Runs statements in order, and returns the first value of the last one's result, or null. */

@@ -1,5 +1,7 @@
 package dev.seawall.cdc;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.seawall.testkit.PostgresServer;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -7,7 +9,6 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.util.UUID;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class WalFeedTest extends RoleCases {
   @Override
@@ -27,7 +28,8 @@ class WalFeedTest extends RoleCases {
   }
 
   private String slot(String column) {
-    return sql("SELECT " + column + " FROM pg_replication_slots WHERE slot_name LIKE " + feedIdPattern());
+    return sql(
+        "SELECT " + column + " FROM pg_replication_slots WHERE slot_name LIKE " + feedIdPattern());
   }
 
   private void configure(String setting, String value) {
@@ -38,25 +40,37 @@ class WalFeedTest extends RoleCases {
   @Test
   void binaryAndOtherKeysInvalidateTheRightEntry() {
     UUID zeros = UUID.fromString("12345678-9abc-4ef0-8100-000000000000");
-    assertKeyOf("BYTEA", "'\\x123456789abc4ef08100000000000000'", UUID.class, zeros, new UUID(1, 1));
+    assertKeyOf(
+        "BYTEA", "'\\x123456789abc4ef08100000000000000'", UUID.class, zeros, new UUID(1, 1));
     assertKeyOf("UUID", "'" + zeros + "'", String.class, zeros.toString(), "");
     assertKeyOf("CHAR(9)", "'绿 茶'", String.class, "绿 茶", "茶");
     assertKeyOf("NUMERIC(12, 2)", "4000000000", Long.class, 4_000_000_000L, 4L);
     assertKeyOf("BOOLEAN", "true", Boolean.class, true, false);
-    assertKeyOf("DATE", "'2024-02-29'", LocalDate.class, LocalDate.of(2024, 2, 29), LocalDate.EPOCH);
-    assertKeyOf("TIMESTAMPTZ", "'1970-01-01 02:00:01+02'", Instant.class, Instant.ofEpochSecond(1), Instant.EPOCH);
+    assertKeyOf(
+        "DATE", "'2024-02-29'", LocalDate.class, LocalDate.of(2024, 2, 29), LocalDate.EPOCH);
+    assertKeyOf(
+        "TIMESTAMPTZ",
+        "'1970-01-01 02:00:01+02'",
+        Instant.class,
+        Instant.ofEpochSecond(1),
+        Instant.EPOCH);
   }
 
   @Test
   void aKeyOutsideTheReplicaIdentityIsRefusedAtStartUp() {
-    assertRefused(byId().keys(table, prices.cache(), "shop"), named("ALTER TABLE @ REPLICA IDENTITY FULL"));
+    assertRefused(
+        byId().keys(table, prices.cache(), "shop"), named("ALTER TABLE @ REPLICA IDENTITY FULL"));
   }
 
   @Test
   void aTableWithoutAKeyIsRefusedAndStaysWritable() {
-    sql("CREATE TABLE @_bare AS SELECT 1 AS n", "CREATE UNLOGGED TABLE @_fast (id INT PRIMARY KEY)");
+    sql(
+        "CREATE TABLE @_bare AS SELECT 1 AS n",
+        "CREATE UNLOGGED TABLE @_fast (id INT PRIMARY KEY)");
     assertRefused(
-        byId().clearOnAnyChange(table + "_bare", prices.cache()).keys(table + "_fast", prices.cache(), "id"),
+        byId()
+            .clearOnAnyChange(table + "_bare", prices.cache())
+            .keys(table + "_fast", prices.cache(), "id"),
         "REPLICA IDENTITY FULL",
         "SET LOGGED");
     startWarm();
@@ -87,7 +101,9 @@ class WalFeedTest extends RoleCases {
     prices.holds(1L, "11");
     assertThat(prices.hits(2L)).isTrue();
     prices.holds(100L, null);
-    sql("CREATE TABLE @_high PARTITION OF @ FOR VALUES FROM (100) TO (200)", "INSERT INTO @ VALUES (100, 'oil', 8, 40)");
+    sql(
+        "CREATE TABLE @_high PARTITION OF @ FOR VALUES FROM (100) TO (200)",
+        "INSERT INTO @ VALUES (100, 'oil', 8, 40)");
     prices.holds(100L, "40");
     sql("UPDATE @ SET price = 41 WHERE id = 100");
     prices.holds(100L, "41");
@@ -117,7 +133,9 @@ class WalFeedTest extends RoleCases {
           configure("synchronous_standby_names", "absent");
           // The setting reaches commits through the checkpointer, some time after the sessions.
           Probe.eventually(
-              () -> assertThat(sql("SELECT pid FROM pg_stat_activity WHERE wait_event = 'SyncRep'")).isNotNull());
+              () ->
+                  assertThat(sql("SELECT pid FROM pg_stat_activity WHERE wait_event = 'SyncRep'"))
+                      .isNotNull());
         },
         () -> configure("synchronous_standby_names", ""));
   }
@@ -125,7 +143,8 @@ class WalFeedTest extends RoleCases {
   @Test
   void theSlotAdvancesWhileOnlyOtherTablesAreWritten() {
     startWarm();
-    sql("CREATE TABLE @_busy AS SELECT n, repeat('x', 500) AS pad FROM generate_series(1, 40000) n");
+    sql(
+        "CREATE TABLE @_busy AS SELECT n, repeat('x', 500) AS pad FROM generate_series(1, 40000) n");
     String written = sql("SELECT pg_current_wal_insert_lsn()");
     Probe.eventually(
         () -> {

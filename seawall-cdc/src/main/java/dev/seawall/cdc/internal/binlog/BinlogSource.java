@@ -62,7 +62,8 @@ public final class BinlogSource implements Source {
         (name, wanted) -> {
           String actual = settings.getOrDefault(name, wanted);
           if (!actual.equalsIgnoreCase(wanted)) {
-            problems.add("Set %s to '%s' on the server; it is '%s'.".formatted(name, wanted, actual));
+            problems.add(
+                "Set %s to '%s' on the server; it is '%s'.".formatted(name, wanted, actual));
           }
         });
     Catalog catalog = Catalog.read(control, terms);

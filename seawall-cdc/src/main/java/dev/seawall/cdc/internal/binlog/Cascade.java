@@ -79,6 +79,7 @@ record Cascade(String parent, String column, boolean onDelete, boolean onUpdate,
     }
     return onUpdate
         && after.containsKey(column)
-        && !(before.containsKey(column) && Objects.deepEquals(before.get(column), after.get(column)));
+        && !(before.containsKey(column)
+            && Objects.deepEquals(before.get(column), after.get(column)));
   }
 }

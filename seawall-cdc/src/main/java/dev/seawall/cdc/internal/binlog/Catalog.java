@@ -80,7 +80,10 @@ final class Catalog {
     }
     for (String column : wanted) {
       List<String> type =
-          found.stream().filter(row -> Names.fold(row.get(0)).equals(column)).findAny().orElse(null);
+          found.stream()
+              .filter(row -> Names.fold(row.get(0)).equals(column))
+              .findAny()
+              .orElse(null);
       Function<Object, String> text =
           type == null ? null : Cells.reader(type.get(1), type.get(2), type.get(3));
       if (text != null) {

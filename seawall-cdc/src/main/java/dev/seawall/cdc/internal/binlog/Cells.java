@@ -6,6 +6,7 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
+import java.time.temporal.ChronoUnit;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
@@ -90,7 +91,7 @@ final class Cells {
   }
 
   private static Instant instant(Object micros) {
-    Instant instant = Instant.EPOCH.plus((Long) micros, java.time.temporal.ChronoUnit.MICROS);
+    Instant instant = Instant.EPOCH.plus((Long) micros, ChronoUnit.MICROS);
     if (instant.isBefore(GREGORIAN)) {
       throw new IllegalArgumentException("The date is too early");
     }

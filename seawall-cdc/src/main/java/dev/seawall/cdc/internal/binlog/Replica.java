@@ -95,7 +95,10 @@ final class Replica implements Tail {
             new Changes(terms, catalogs, sink),
             sink,
             // Without a stored position, the client asks the server for the latest.
-            () -> start != null ? start : new Place("", client.getBinlogPosition(), client.getBinlogFilename()));
+            () ->
+                start != null
+                    ? start
+                    : new Place("", client.getBinlogPosition(), client.getBinlogFilename()));
     client.setEventDeserializer(new Relay(events));
     client.registerLifecycleListener(
         new BinaryLogClient.AbstractLifecycleListener() {

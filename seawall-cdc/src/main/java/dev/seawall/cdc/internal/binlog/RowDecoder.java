@@ -7,8 +7,8 @@ import com.github.shyiko.mysql.binlog.event.TableMapEventData;
 import com.github.shyiko.mysql.binlog.event.UpdateRowsEventData;
 import com.github.shyiko.mysql.binlog.event.WriteRowsEventData;
 import com.github.shyiko.mysql.binlog.event.deserialization.DeleteRowsEventDataDeserializer;
-import com.github.shyiko.mysql.binlog.event.deserialization.EventDeserializer.CompatibilityMode;
 import com.github.shyiko.mysql.binlog.event.deserialization.EventDeserializer;
+import com.github.shyiko.mysql.binlog.event.deserialization.EventDeserializer.CompatibilityMode;
 import com.github.shyiko.mysql.binlog.event.deserialization.TableMapEventDataDeserializer;
 import com.github.shyiko.mysql.binlog.event.deserialization.UpdateRowsEventDataDeserializer;
 import com.github.shyiko.mysql.binlog.event.deserialization.WriteRowsEventDataDeserializer;
@@ -69,7 +69,8 @@ final class RowDecoder {
         layout.getEventMetadata().getColumnNames().stream().map(Names::fold).toList();
     try {
       return changes(
-          names, parsers.getEventDataDeserializer(type).deserialize(new ByteArrayInputStream(body)));
+          names,
+          parsers.getEventDataDeserializer(type).deserialize(new ByteArrayInputStream(body)));
     } catch (IOException | RuntimeException undecodable) {
       return null;
     }

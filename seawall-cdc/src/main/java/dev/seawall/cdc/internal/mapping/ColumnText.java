@@ -3,6 +3,7 @@ package dev.seawall.cdc.internal.mapping;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
+import java.time.temporal.Temporal;
 import java.util.UUID;
 
 /** The text of a column's value, which is that of the key part with the same value. */
@@ -32,7 +33,7 @@ public final class ColumnText {
         || value instanceof BigInteger
         || value instanceof Boolean
         || value instanceof UUID
-        || value instanceof java.time.temporal.Temporal) {
+        || value instanceof Temporal) {
       return value.toString();
     }
     throw new IllegalArgumentException("A " + value.getClass().getSimpleName() + " is no key");

@@ -1,6 +1,8 @@
 package dev.seawall.cdc.internal.mapping;
 
-import dev.seawall.spi.CacheControl;
+import dev.seawall.spi.KeyTexts;
+import dev.seawall.spi.Unwrappers;
+import java.lang.invoke.MethodType;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.RecordComponent;
@@ -46,11 +48,9 @@ public final class KeyMaker {
    *
    * @throws IllegalArgumentException if that many columns cannot make such a key
    */
-  public static Function<List<@Nullable String>, @Nullable Object> of(
-      CacheControl<?, ?> cache, int columns) {
-    Type type = cache.keyType();
+  public static Function<List<@Nullable String>, @Nullable Object> of(Type type, int columns) {
     if (type == String.class && columns > 1) {
-      return cache::compositeText;
+      return KeyTexts.with(Unwrappers.NONE)::text;
     } else if (type instanceof Class<?> record && record.isRecord()) {
       return ofRecord(record, columns);
     } else if (type instanceof ParameterizedType list && list.getRawType() == List.class) {
@@ -65,7 +65,9 @@ public final class KeyMaker {
   private static Function<List<@Nullable String>, @Nullable Object> ofRecord(
       Class<?> type, int columns) {
     Class<?>[] types =
-        Stream.of(type.getRecordComponents()).map(RecordComponent::getType).toArray(Class<?>[]::new);
+        Stream.of(type.getRecordComponents())
+            .map(RecordComponent::getType)
+            .toArray(Class<?>[]::new);
     requireColumns(type, types.length, columns);
     List<Function<@Nullable String, @Nullable Object>> parts =
         Stream.of(types).map(KeyMaker::part).toList();
@@ -102,7 +104,7 @@ public final class KeyMaker {
 
   private static @Nullable Function<String, Object> parser(Class<?> type) {
     if (!type.isEnum()) {
-      return PARSERS.get(java.lang.invoke.MethodType.methodType(type).wrap().returnType());
+      return PARSERS.get(MethodType.methodType(type).wrap().returnType());
     }
     List<?> constants = List.of(type.getEnumConstants());
     return text ->

@@ -18,7 +18,7 @@ public record Mapping(
     String table,
     Target target,
     List<String> columns,
-    Function<List<@Nullable String>, ?  extends @Nullable Object> keyOf) {
+    Function<List<@Nullable String>, ? extends @Nullable Object> keyOf) {
 
   /** The same on every node that declares this mapping. */
   public String id() {

@@ -49,6 +49,7 @@ final class Courier {
   private final AtomicInteger awaitingProof = new AtomicInteger();
   private volatile @Nullable Thread thread;
   private volatile @Nullable String safePosition;
+  private volatile long unblockedAt = System.nanoTime();
 
   Courier(Duration markTime, Monitor monitor) {
     this.markTime = markTime;
@@ -72,6 +73,11 @@ final class Courier {
 
   @Nullable String safePosition() {
     return safePosition;
+  }
+
+  /** For how long the oldest batch has gone unconfirmed. */
+  Duration blockedFor() {
+    return Duration.ofNanos(System.nanoTime() - unblockedAt);
   }
 
   /** Runs until its thread is interrupted. */
@@ -138,6 +144,9 @@ final class Courier {
 
   /** Lets go of confirmed batches in order, and sends again those that Redis did not confirm. */
   private void retire() {
+    if (unconfirmed.isEmpty() || unconfirmed.element().result() == Confirmation.CONFIRMED) {
+      unblockedAt = System.nanoTime();
+    }
     while (!unconfirmed.isEmpty() && unconfirmed.element().result() == Confirmation.CONFIRMED) {
       Batch batch = unconfirmed.remove();
       unconfirmedWeight -= batch.weight;

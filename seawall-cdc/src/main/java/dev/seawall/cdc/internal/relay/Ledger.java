@@ -70,7 +70,10 @@ final class Ledger {
                 System.nanoTime() - TimeUnit.MILLISECONDS.toNanos(Long.parseLong(row.get(4))),
                 TimeUnit.MICROSECONDS.toNanos(Long.parseLong(row.get(5))));
     return new State(
-        row.get(1).isEmpty() ? null : row.get(1), row.get(2), Long.parseLong(row.get(3)), freshness);
+        row.get(1).isEmpty() ? null : row.get(1),
+        row.get(2),
+        Long.parseLong(row.get(3)),
+        freshness);
   }
 
   private @Nullable List<List<String>> select() throws SQLException {
@@ -127,7 +130,9 @@ final class Ledger {
   void recordGap() throws SQLException {
     Sql.run(
         control,
-        "UPDATE " + TABLE + " SET log_position = NULL, mappings = NULL, gaps = gaps + 1 WHERE feed = ?",
+        "UPDATE "
+            + TABLE
+            + " SET log_position = NULL, mappings = NULL, gaps = gaps + 1 WHERE feed = ?",
         feed);
   }
 

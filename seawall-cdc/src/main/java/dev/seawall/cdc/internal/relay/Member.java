@@ -1,5 +1,9 @@
 package dev.seawall.cdc.internal.relay;
 
+import static java.lang.System.Logger.Level.DEBUG;
+import static java.lang.System.Logger.Level.INFO;
+import static java.lang.System.Logger.Level.WARNING;
+
 import dev.seawall.cdc.internal.mapping.Invalidations;
 import dev.seawall.cdc.internal.mapping.Target;
 import dev.seawall.cdc.internal.mapping.Warnings;
@@ -15,10 +19,6 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.regex.Pattern;
-import static java.lang.System.Logger.Level.DEBUG;
-import static java.lang.System.Logger.Level.INFO;
-import static java.lang.System.Logger.Level.WARNING;
-import static java.util.Objects.requireNonNull;
 
 /** A node's part in the feed: it stands by until it gets the lock, and then reads the log. */
 public final class Member implements AutoCloseable {
@@ -50,8 +50,7 @@ public final class Member implements AutoCloseable {
       throw e.getCause() instanceof IllegalStateException refusal
           ? refusal
           : new IllegalStateException(
-              "The change feed cannot start: " + e.getCause(),
-              e.getCause());
+              "The change feed cannot start: " + e.getCause(), e.getCause());
     } catch (TimeoutException e) {
       Warnings.LOG.log(WARNING, "The change feed has delivered nothing yet, and keeps trying.");
     } catch (InterruptedException e) {
@@ -65,7 +64,8 @@ public final class Member implements AutoCloseable {
     try (Connection control = source.connect()) {
       if (!source.tryLock(control)) {
         throw new IllegalStateException(
-            "A node is reading change feed '%s'. Close it on all nodes first.".formatted(terms.id()));
+            "A node is reading change feed '%s'. Close it on all nodes first."
+                .formatted(terms.id()));
       }
       new Ledger(control, terms.id(), source.nowMillis()).delete();
       source.remove(control);
@@ -124,7 +124,9 @@ public final class Member implements AutoCloseable {
     }
   }
 
-  /** During a rolling deploy the reader may be a version that lacks some of this node's mappings. */
+  /**
+   * During a rolling deploy the reader may be a version that lacks some of this node's mappings.
+   */
   private void standBy(Ledger.State state) {
     monitor.learn(state);
     Set<Target> unserved = plan.outside(plan.shared() ? state.coverage() : "");

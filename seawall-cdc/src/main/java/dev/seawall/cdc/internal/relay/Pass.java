@@ -1,16 +1,18 @@
 package dev.seawall.cdc.internal.relay;
 
+import static java.lang.System.Logger.Level.WARNING;
+
 import dev.seawall.cdc.internal.mapping.Target;
 import dev.seawall.cdc.internal.mapping.Warnings;
 import dev.seawall.cdc.internal.source.PositionLost;
 import dev.seawall.cdc.internal.source.Source;
 import dev.seawall.cdc.internal.source.Tail;
+import java.io.IOException;
 import java.sql.Connection;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
-import static java.lang.System.Logger.Level.WARNING;
 
 /** One pass over the log by the holder of the role, from the stored position. */
 final class Pass {
@@ -68,6 +70,9 @@ final class Pass {
     while (true) {
       for (Worker worker : workers) {
         worker.check();
+      }
+      if (courier.blockedFor().compareTo(plan.terms().timeout()) > 0) {
+        throw new IOException("Redis confirms nothing, so this node leaves the role to the others");
       }
       long now = System.nanoTime();
       boolean due = now - dueAt >= 0;

@@ -1,7 +1,10 @@
 package dev.seawall.cdc.internal.source;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.net.URLDecoder;
 import java.sql.Connection;
+import java.sql.Driver;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.util.List;
@@ -12,7 +15,6 @@ import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /** A JDBC URL taken apart, with the credentials. Nothing that it prints holds them. */
 public final class Database {
@@ -35,7 +37,12 @@ public final class Database {
           "The change feed needs a URL of the form jdbc:mysql://host:port/database, or the same"
               + " with mariadb or postgresql. Name one host, which leads straight to the primary.");
     }
-    given = Map.of("user", Objects.requireNonNullElse(user, ""), "password", Objects.requireNonNullElse(password, ""));
+    given =
+        Map.of(
+            "user",
+            Objects.requireNonNullElse(user, ""),
+            "password",
+            Objects.requireNonNullElse(password, ""));
     for (String option : Objects.requireNonNullElse(parts.group(5), "").split("&", -1)) {
       String[] pair = option.split("=", 2);
       options.put(pair[0], pair.length == 1 ? "true" : pair[1]);
@@ -70,7 +77,9 @@ public final class Database {
     if (inUrl == null) {
       return given.getOrDefault(name, "");
     }
-    return driver().equals("mariadb") ? inUrl : URLDecoder.decode(driver().equals("mysql") ? inUrl.replace("+", "%2B") : inUrl, UTF_8);
+    return driver().equals("mariadb")
+        ? inUrl
+        : URLDecoder.decode(driver().equals("mysql") ? inUrl.replace("+", "%2B") : inUrl, UTF_8);
   }
 
   /** Connects through the application's driver. */
@@ -82,7 +91,7 @@ public final class Database {
         properties.put(name, credential(name));
       }
     }
-    java.sql.Driver driver;
+    Driver driver;
     try {
       // Unlike getConnection, this never puts the URL into its message.
       driver = DriverManager.getDriver(url);

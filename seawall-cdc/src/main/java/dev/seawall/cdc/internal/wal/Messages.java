@@ -1,5 +1,8 @@
 package dev.seawall.cdc.internal.wal;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
 import dev.seawall.cdc.internal.mapping.ColumnText;
 import dev.seawall.cdc.internal.mapping.Names;
 import dev.seawall.cdc.internal.mapping.Row;
@@ -16,8 +19,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 
 /** Decodes version 1 of {@code pgoutput}, which sends whole transactions once they commit. */
 final class Messages {
@@ -60,7 +61,8 @@ final class Messages {
         }
       }
       // The flags and the commit's start come before its end.
-      case 'C' -> sink.reached(new WalPlace(message.getLong(message.position() + 9), shapes).text());
+      case 'C' ->
+          sink.reached(new WalPlace(message.getLong(message.position() + 9), shapes).text());
       // Begin, origin and type.
       case 'B', 'O', 'Y' -> {}
       default -> sink.unreadable(terms.mappedTables(), "the WAL has a message of an unknown kind");
@@ -114,7 +116,7 @@ final class Messages {
       // A 'u' is a large value that did not change.
       if (column.wanted() && form != 'u' && (column.inIdentity() || !identityOnly)) {
         String value =
-            form == 'n' ? null : new String(message.array(), message.position(), length, UTF_8);
+            form == 'n' ? null : text(message, message.position(), length);
         row.read(column.name(), value, text -> keyText(column.type(), text));
       }
       message.position(message.position() + length);
@@ -145,6 +147,10 @@ final class Messages {
       end++;
     }
     message.position(end + 1);
-    return new String(message.array(), from, end - from, UTF_8);
+    return text(message, from, end - from);
+  }
+
+  private static String text(ByteBuffer message, int from, int length) {
+    return new String(message.array(), message.arrayOffset() + from, length, UTF_8);
   }
 }

@@ -20,7 +20,8 @@ record Publication(Terms terms) {
           + " WHERE pubname = ?";
 
   boolean exists(Connection control) throws SQLException {
-    return !Sql.run(control, "SELECT 1 FROM pg_publication WHERE pubname = ?", terms.id()).isEmpty();
+    return !Sql.run(control, "SELECT 1 FROM pg_publication WHERE pubname = ?", terms.id())
+        .isEmpty();
   }
 
   List<Table> tables(Connection control) throws SQLException {
@@ -41,7 +42,9 @@ record Publication(Terms terms) {
     Sql.run(control, LISTED, terms.id()).forEach(row -> listed.add(Long.valueOf(row.get(0))));
     if (!listed.equals(wanted)) {
       String change =
-          (exists(control) ? "ALTER PUBLICATION %s SET TABLE %s" : "CREATE PUBLICATION %s FOR TABLE %s")
+          (exists(control)
+                  ? "ALTER PUBLICATION %s SET TABLE %s"
+                  : "CREATE PUBLICATION %s FOR TABLE %s")
               .formatted(terms.id(), names(control, wanted));
       wanted.removeAll(listed);
       apply(control, change, names(control, wanted));
@@ -68,7 +71,9 @@ record Publication(Terms terms) {
       Sql.run(control, change);
     } catch (SQLException e) {
       throw new SQLException(
-          e.getMessage() + ". The tables' owner can run this instead: " + change, e.getSQLState(), e);
+          e.getMessage() + ". The tables' owner can run this instead: " + change,
+          e.getSQLState(),
+          e);
     } finally {
       // This commits, or rolls back a transaction that has failed.
       control.setAutoCommit(true);

@@ -24,11 +24,7 @@ import java.util.stream.Collectors;
  * @param problems why its changes cannot be followed
  */
 record Table(
-    String mappedAs,
-    Set<Long> oids,
-    boolean published,
-    String shape,
-    List<String> problems) {
+    String mappedAs, Set<Long> oids, boolean published, String shape, List<String> problems) {
 
   private static final String TREE =
       """
@@ -87,7 +83,8 @@ record Table(
       problems.add(Terms.noSuchTable(mappedAs));
     }
     // Of a heartbeat only the new values are read.
-    Set<String> keyColumns = mappedAs.equals(Terms.STATE_TABLE) ? Set.of() : terms.columnsOf(mappedAs);
+    Set<String> keyColumns =
+        mappedAs.equals(Terms.STATE_TABLE) ? Set.of() : terms.columnsOf(mappedAs);
     Set<Long> oids = new HashSet<>();
     boolean published = true;
     for (List<Column> columns : relations.values()) {
@@ -107,17 +104,20 @@ record Table(
     if (!first.kind().startsWith("r")) {
       return List.of(Terms.noSuchTable(table));
     } else if (!first.kind().endsWith("p")) {
-      return List.of("Table %1$s is not in the WAL. Run ALTER TABLE %1$s SET LOGGED.".formatted(table));
+      return List.of(
+          "Table %1$s is not in the WAL. Run ALTER TABLE %1$s SET LOGGED.".formatted(table));
     }
     List<String> problems = new ArrayList<>();
     // Without any identity, publishing a table makes its updates and deletes fail.
     boolean identified = columns.stream().anyMatch(Column::inIdentity);
     for (String name : wanted) {
-      Column column = columns.stream().filter(one -> one.name().equals(name)).findAny().orElse(null);
+      Column column =
+          columns.stream().filter(one -> one.name().equals(name)).findAny().orElse(null);
       if (column == null) {
         problems.add(Terms.noSuchColumn(table, name));
       } else if (column.generated() || NO_KEY.matcher(column.type()).matches()) {
-        problems.add(Terms.noKeyType(table, name, column.generated() ? "generated" : column.type()));
+        problems.add(
+            Terms.noKeyType(table, name, column.generated() ? "generated" : column.type()));
       } else {
         identified &= column.inIdentity();
       }

@@ -12,7 +12,8 @@ import org.postgresql.replication.LogSequenceNumber;
  * @param shapes the {@link Table#shape} of each table while the log up to there was read
  */
 record WalPlace(long lsn, String shapes) {
-  private static final Pattern TEXT = Pattern.compile("wal (\\p{XDigit}{1,8}/\\p{XDigit}{1,8}) (.*)");
+  private static final Pattern TEXT =
+      Pattern.compile("wal (\\p{XDigit}{1,8}/\\p{XDigit}{1,8}) (.*)");
 
   static WalPlace parse(String text) throws PositionLost {
     Matcher parts = TEXT.matcher(text);
