@@ -1,7 +1,5 @@
 package dev.seawall.cdc;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.seawall.Seawall;
 import dev.seawall.cdc.internal.binlog.BinlogSource;
 import dev.seawall.cdc.internal.mapping.Mapping;
@@ -18,6 +16,7 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import static java.util.Objects.requireNonNull;
 
 /**
  * Follows the database's log and invalidates the keys of every committed change. Start one on every

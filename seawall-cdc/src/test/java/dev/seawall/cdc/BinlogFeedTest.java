@@ -1,13 +1,12 @@
 package dev.seawall.cdc;
 
-import static org.assertj.core.api.Assertions.assertThat;
-
 import dev.seawall.testkit.MariaDbServer;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.DayOfWeek;
 import java.util.UUID;
 import org.junit.jupiter.api.Test;
+import static org.assertj.core.api.Assertions.assertThat;
 
 /** Runs on MariaDB, or on the MySQL that {@code seawall.mysql.server} names. */
 class BinlogFeedTest extends RoleCases {

@@ -1,5 +1,7 @@
 package dev.seawall.cdc;
 
+
+
 class BinlogLoadTest extends LoadCases {
   @Override
   Server startServer() {

@@ -1,8 +1,5 @@
 package dev.seawall.cdc;
 
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-
 import dev.seawall.Cache;
 import dev.seawall.Seawall;
 import dev.seawall.testkit.FaultProxy;
@@ -10,6 +7,8 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 /** The role, the position and the heartbeat, on every database. */
 abstract class RoleCases extends RowCases {

@@ -1,5 +1,7 @@
 package dev.seawall.cdc;
 
+
+
 class WalLoadTest extends LoadCases {
   @Override
   Server startServer() {

@@ -227,7 +227,8 @@ class FeedAutoConfigurationTest {
   @Test
   void mappingsWithoutTheModuleStopTheApplication() {
     assertFails(
-        runner
+        new ApplicationContextRunner()
+            .withConfiguration(AutoConfigurations.of(FeedAutoConfiguration.class))
             .withClassLoader(new FilteredClassLoader("dev.seawall.cdc"))
             .withPropertyValues(mapping(0, "by-id", "columns=id")),
         "dev.seawall:seawall-cdc");

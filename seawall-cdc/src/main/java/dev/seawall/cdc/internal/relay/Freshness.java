@@ -1,5 +1,7 @@
 package dev.seawall.cdc.internal.relay;
 
+
+
 /**
  * The latest heartbeat that was delivered.
  *

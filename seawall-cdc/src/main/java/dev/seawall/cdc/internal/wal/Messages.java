@@ -1,8 +1,5 @@
 package dev.seawall.cdc.internal.wal;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
-
 import dev.seawall.cdc.internal.mapping.ColumnText;
 import dev.seawall.cdc.internal.mapping.Names;
 import dev.seawall.cdc.internal.mapping.Row;
@@ -19,6 +16,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 /** Decodes version 1 of {@code pgoutput}, which sends whole transactions once they commit. */
 final class Messages {
@@ -115,8 +114,7 @@ final class Messages {
       int length = form == 't' ? message.getInt() : 0;
       // A 'u' is a large value that did not change.
       if (column.wanted() && form != 'u' && (column.inIdentity() || !identityOnly)) {
-        String value =
-            form == 'n' ? null : text(message, message.position(), length);
+        String value = form == 'n' ? null : text(message, message.position(), length);
         row.read(column.name(), value, text -> keyText(column.type(), text));
       }
       message.position(message.position() + length);

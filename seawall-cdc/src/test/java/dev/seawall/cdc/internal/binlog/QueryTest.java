@@ -1,9 +1,8 @@
 package dev.seawall.cdc.internal.binlog;
 
-import static org.assertj.core.api.Assertions.assertThat;
-
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import static org.assertj.core.api.Assertions.assertThat;
 
 class QueryTest {
   @ParameterizedTest
