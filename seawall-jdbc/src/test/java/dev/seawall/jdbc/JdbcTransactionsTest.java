@@ -110,6 +110,22 @@ class JdbcTransactionsTest extends OnEachDatabase {
   }
 
   @Test
+  void keyStaysUncachedAfterACommitThatBrokeOff() throws Exception {
+    shop.warm(1);
+    JdbcTransactions.Work work =
+        connection -> {
+          cache.invalidate(1L);
+          shop.raise(connection, 1);
+          connection.unwrap(Connection.class).close();
+        };
+    assertThatThrownBy(() -> transactions.run(work)).isInstanceOf(SQLException.class);
+    assertThat(shop.remote.get(1L)).isEqualTo(1);
+    // The commit lands after all.
+    shop.execute("UPDATE " + shop.name + " SET version = 2 WHERE id = 1");
+    assertThat(shop.remote.get(1L)).isEqualTo(2);
+  }
+
+  @Test
   void commitInsideTheWorkIsRefused() throws Exception {
     JdbcTransactions.Work work =
         connection -> {

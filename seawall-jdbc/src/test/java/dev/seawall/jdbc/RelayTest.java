@@ -119,6 +119,8 @@ class RelayTest extends OnEachDatabase {
   @Test
   void manyWritersShareAPoolOfTwoWithTheOutbox() throws Exception {
     HikariDataSource small = shop.own(Setup.pool(database.url(), 2));
+    small.setAutoCommit(false);
+    small.setTransactionIsolation("TRANSACTION_REPEATABLE_READ");
     Outbox outbox = shop.own(Outbox.builder(Shop.A, small).table(shop.outboxTable).start());
     shop.startOutbox(Shop.B);
     JdbcTransactions transactions = JdbcTransactions.of(outbox);
