@@ -52,6 +52,18 @@
       <artifactId>seawall-jdbc</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.seawall</groupId>
+      <artifactId>seawall-micrometer</artifactId>
+      <version>${project.version}</version>
+      <exclusions>
+        <!-- It comes with Actuator, to the applications that want it. -->
+        <exclusion>
+          <groupId>io.micrometer</groupId>
+          <artifactId>micrometer-core</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
       <groupId>org.springframework.boot</groupId>
       <artifactId>spring-boot-starter</artifactId>
     </dependency>

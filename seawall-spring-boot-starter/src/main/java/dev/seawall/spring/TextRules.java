@@ -40,7 +40,9 @@ final class TextRules<K, V> {
             || key == String.class
             || key == UUID.class,
         () ->
-            "its CacheRules have the key type "
+            "Cache '"
+                + rules.cache
+                + "': its CacheRules have the key type "
                 + key.getName()
                 + ". Use a boxed number, String, UUID or an enum.");
     this.rules = rules;

@@ -2,6 +2,7 @@ package dev.seawall.spring;
 
 import dev.seawall.testkit.RedisServer;
 import java.util.function.Consumer;
+import org.springframework.boot.SpringBootVersion;
 import org.springframework.boot.autoconfigure.AutoConfigurations;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
 import org.springframework.boot.test.util.TestPropertyValues;
@@ -9,9 +10,10 @@ import org.springframework.cache.annotation.EnableCaching;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.annotation.AnnotationConfigApplicationContext;
 import org.springframework.context.annotation.Configuration;
+import org.springframework.util.ClassUtils;
 
 /** Application contexts with the starter, on one Redis that lasts as long as the test JVM. */
-final class Applications {
+public final class Applications {
   private Applications() {}
 
   @Configuration(proxyBeanMethods = false)
@@ -27,7 +29,7 @@ final class Applications {
   }
 
   /** Times that a busy machine does not reach. */
-  static String[] patient() {
+  public static String[] patient() {
     return new String[] {
       "seawall.lease-time=3s",
       "seawall.redis-deadline=10s",
@@ -36,23 +38,31 @@ final class Applications {
     };
   }
 
+  /** A class below {@code org.springframework.boot} that Boot 4 has moved. */
+  public static Class<?> bootClass(String inBoot3, String inBoot4) {
+    boolean boot3 = SpringBootVersion.getVersion().startsWith("3.");
+    return ClassUtils.resolveClassName(
+        "org.springframework.boot." + (boot3 ? inBoot3 : inBoot4), null);
+  }
+
   /** With no connection set, to be given one. */
-  static ApplicationContextRunner runner() {
+  public static ApplicationContextRunner runner() {
     return new ApplicationContextRunner()
         .withConfiguration(AutoConfigurations.of(SeawallAutoConfiguration.class))
         .withUserConfiguration(Caching.class);
   }
 
-  static ApplicationContextRunner singleNode() {
+  public static ApplicationContextRunner singleNode() {
     return runner().withPropertyValues("seawall.single-node=true");
   }
 
   /** One node of the shared namespace. */
-  static ConfigurableApplicationContext node(Class<?>... beans) {
+  public static ConfigurableApplicationContext node(Class<?>... beans) {
     return node(context -> context.register(beans));
   }
 
-  static ConfigurableApplicationContext node(Consumer<AnnotationConfigApplicationContext> setUp) {
+  public static ConfigurableApplicationContext node(
+      Consumer<AnnotationConfigApplicationContext> setUp) {
     AnnotationConfigApplicationContext context = new AnnotationConfigApplicationContext();
     TestPropertyValues.of(patient())
         .and("spring.data.redis.url=" + Shared.REDIS.uri())

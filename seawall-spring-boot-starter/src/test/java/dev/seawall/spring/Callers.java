@@ -10,11 +10,11 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 
 /** Calls that run at once, each on a thread of its own. */
-final class Callers<T> {
+public final class Callers<T> {
   private final List<Thread> threads = new ArrayList<>();
   private final List<FutureTask<T>> calls = new ArrayList<>();
 
-  static <T> Callers<T> start(int count, Callable<T> call) {
+  public static <T> Callers<T> start(int count, Callable<T> call) {
     Callers<T> callers = new Callers<>();
     for (int i = 0; i < count; i++) {
       FutureTask<T> task = new FutureTask<>(call);
@@ -27,17 +27,17 @@ final class Callers<T> {
     return callers;
   }
 
-  static void until(Callable<Boolean> condition) {
+  public static void until(Callable<Boolean> condition) {
     await().pollInterval(Duration.ofMillis(5)).atMost(Duration.ofMinutes(1)).until(condition);
   }
 
-  Callers<T> awaitAllWaiting() {
+  public Callers<T> awaitAllWaiting() {
     until(() -> threads.stream().allMatch(thread -> thread.getState() == Thread.State.WAITING));
     return this;
   }
 
   /** What each returned or threw. */
-  List<Object> outcomes() throws InterruptedException {
+  public List<Object> outcomes() throws InterruptedException {
     List<Object> outcomes = new ArrayList<>();
     for (FutureTask<T> call : calls) {
       try {

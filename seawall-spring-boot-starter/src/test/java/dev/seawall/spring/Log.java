@@ -10,11 +10,11 @@ import org.junit.jupiter.api.extension.BeforeEachCallback;
 import org.junit.jupiter.api.extension.ExtensionContext;
 
 /** What Seawall logs during one test. */
-final class Log extends Handler implements BeforeEachCallback, AfterEachCallback {
+public final class Log extends Handler implements BeforeEachCallback, AfterEachCallback {
   private final Logger logger = Logger.getLogger("dev.seawall");
   private final List<String> lines = new CopyOnWriteArrayList<>();
 
-  String text() {
+  public String text() {
     return String.join("\n", lines);
   }
 

@@ -63,6 +63,11 @@ public record RedisAddress(String uri, @Nullable SslBundle bundle) {
   /** Points a node at this address. */
   public void applyTo(Seawall.Builder node) {
     node.redis(uri);
+    if (bundle != null) {
+      node.tls(
+          bundle.getManagers().getKeyManagerFactory(),
+          bundle.getManagers().getTrustManagerFactory());
+    }
   }
 
   /** The URI without its logins. */
