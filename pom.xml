@@ -29,6 +29,7 @@
     <module>seawall-chaos</module>
     <module>seawall-demo</module>
     <module>seawall-bench</module>
+    <module>seawall-bench/peers/cacheable</module>
     <module>seawall-bench/peers/jetcache</module>
     <module>seawall-bench/peers/redisson</module>
     <module>seawall-bench/peers/spring</module>

@@ -79,9 +79,9 @@ final class Table {
   }
 
   /** Empty where there is none: a side failed, or is zero. */
-  private static String ratio(
+  private String ratio(
       Better better, Map<Entrant, DescriptiveStatistics> rounds, List<Entrant> group) {
-    DescriptiveStatistics seawall = rounds.get(Entrant.SEAWALL);
+    DescriptiveStatistics seawall = rounds.get(row.entrants().get(0));
     if (seawall == null || !rounds.keySet().containsAll(group)) {
       return "";
     }

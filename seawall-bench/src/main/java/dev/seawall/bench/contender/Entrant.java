@@ -12,6 +12,9 @@ public enum Entrant {
   SPRING("Spring", Role.PEER, Home.SPRING, "open"),
   SPRING_ASYNC("Spring, async writes", Role.PEER, Home.SPRING, "withAsyncWrites"),
   SPRING_LOCKING("Spring, locking", Role.PEER, Home.SPRING, "withLocking"),
+  SEAWALL_CACHEABLE("Seawall", Role.SUBJECT, Home.CACHEABLE, "overSeawall"),
+  JETCACHE_CACHED("JetCache `@Cached`", Role.PEER, Home.JETCACHE_CACHED, "open"),
+  CAFFEINE_CACHEABLE("Spring over Caffeine", Role.REFERENCE, Home.CACHEABLE, "overCaffeine"),
   CACHE_ASIDE("cache-aside", Role.REFERENCE, Home.CACHE_ASIDE, "open"),
   RAW_MGET("raw `MGET`", Role.REFERENCE, Home.CACHE_ASIDE, "rawMget"),
   CAFFEINE("Caffeine", Role.REFERENCE, Home.CAFFEINE, "open"),
@@ -32,6 +35,8 @@ public enum Entrant {
     CACHE_ASIDE(".", "contender.CacheAside"),
     CAFFEINE(".", "contender.CaffeineContender"),
     JETCACHE("peers/jetcache", "jetcache.JetCacheContender"),
+    JETCACHE_CACHED("peers/jetcache", "jetcache.CachedContender"),
+    CACHEABLE("peers/cacheable", "cacheable.CacheableContender"),
     REDISSON("peers/redisson", "redisson.RedissonContender"),
     SPRING("peers/spring", "spring.SpringContender");
 

@@ -2,11 +2,14 @@ package dev.seawall.bench.row;
 
 import static dev.seawall.bench.contender.Entrant.CACHE_ASIDE;
 import static dev.seawall.bench.contender.Entrant.CAFFEINE;
+import static dev.seawall.bench.contender.Entrant.CAFFEINE_CACHEABLE;
 import static dev.seawall.bench.contender.Entrant.CAFFEINE_EXPIRING;
 import static dev.seawall.bench.contender.Entrant.JETCACHE;
+import static dev.seawall.bench.contender.Entrant.JETCACHE_CACHED;
 import static dev.seawall.bench.contender.Entrant.RAW_MGET;
 import static dev.seawall.bench.contender.Entrant.REDISSON;
 import static dev.seawall.bench.contender.Entrant.SEAWALL;
+import static dev.seawall.bench.contender.Entrant.SEAWALL_CACHEABLE;
 import static dev.seawall.bench.contender.Entrant.SEAWALL_UNSAMPLED;
 import static dev.seawall.bench.contender.Entrant.SPRING;
 import static dev.seawall.bench.contender.Entrant.SPRING_ASYNC;
@@ -31,6 +34,11 @@ public enum Row {
       Schedule.WARMED_ROUNDS,
       stage -> new LocalHit(stage, stage.effort().scaled(1_000_000)),
       List.of(SEAWALL, JETCACHE, REDISSON, CAFFEINE_EXPIRING)),
+  CACHEABLE(
+      "A local hit of an annotated method, through Spring's proxy, among 1,000 keys, by JMH",
+      Schedule.WARMED_ROUNDS,
+      stage -> new LocalHit(stage, 1_000),
+      List.of(SEAWALL_CACHEABLE, JETCACHE_CACHED, CAFFEINE_CACHEABLE)),
   REDIS_HIT(
       "Hits in Redis among 10,000 keys, with no local tier",
       Schedule.WARMED_ROUNDS,
@@ -138,6 +146,7 @@ public enum Row {
     return schedule;
   }
 
+  /** The first is the subject. */
   public List<Entrant> entrants() {
     return entrants;
   }

@@ -65,16 +65,24 @@ public final class JetCacheContender implements Contender {
     cache = manager.getOrCreateCache(config.build());
   }
 
+  static CacheBuilder localTier() {
+    return CaffeineCacheBuilder.createCaffeineCacheBuilder();
+  }
+
+  @SuppressWarnings("unchecked") // JetCacheCodec is a raw type.
+  static CacheBuilder remoteTier(RedisClient client) {
+    return RedisLettuceCacheBuilder.createRedisLettuceCacheBuilder()
+        .redisClient(client)
+        .pubSubConnection(client.connectPubSub(new JetCacheCodec()))
+        .broadcastChannel("jetcache")
+        .valueEncoder(Kryo5ValueEncoder.INSTANCE)
+        .valueDecoder(Kryo5ValueDecoder.INSTANCE);
+  }
+
   @SuppressWarnings("unchecked") // The template takes generic varargs.
   private static CacheBuilderTemplate template(RedisClient client) {
-    CacheBuilder local = CaffeineCacheBuilder.createCaffeineCacheBuilder();
-    CacheBuilder remote =
-        RedisLettuceCacheBuilder.createRedisLettuceCacheBuilder()
-            .redisClient(client)
-            .pubSubConnection(client.connectPubSub(new JetCacheCodec()))
-            .broadcastChannel("jetcache")
-            .valueEncoder(Kryo5ValueEncoder.INSTANCE)
-            .valueDecoder(Kryo5ValueDecoder.INSTANCE);
+    CacheBuilder local = localTier();
+    CacheBuilder remote = remoteTier(client);
     var template =
         new CacheBuilderTemplate(
             true,
