@@ -1,9 +1,7 @@
 package dev.seawall;
 
 import static dev.seawall.internal.Require.present;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.seawall.internal.codec.KeyCodec;
 import dev.seawall.internal.coherence.Observer;
 import dev.seawall.internal.read.Parts;
 import dev.seawall.internal.read.Reader;
@@ -17,7 +15,6 @@ import dev.seawall.spi.OpenWrite;
 import java.lang.reflect.Type;
 import java.time.Duration;
 import java.util.Collections;
-import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
@@ -26,9 +23,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Checks a caller's arguments, and joins a cache's read path, write path and shared tier. */
 final class DefaultCache<K, V> implements Cache<K, V>, CacheControl<K, V> {
-  private static final KeyCodec<List<@Nullable String>> TEXTS =
-      KeyCodec.of(new TypeToken<List<String>>() {}.type());
-
   private final Parts<K, V> parts;
   private final Priority priority;
   private final Reader<K, V> reader;
@@ -183,11 +177,6 @@ final class DefaultCache<K, V> implements Cache<K, V>, CacheControl<K, V> {
   @Override
   public boolean hasKnownKeys() {
     return parts.options().knownKeys() != null;
-  }
-
-  @Override
-  public String compositeText(List<@Nullable String> texts) {
-    return new String(TEXTS.encode(texts), UTF_8);
   }
 
   @Override

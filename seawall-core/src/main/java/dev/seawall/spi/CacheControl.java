@@ -5,7 +5,6 @@ import dev.seawall.Cache;
 import dev.seawall.Confirmation;
 import java.lang.reflect.Type;
 import java.time.Duration;
-import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
@@ -27,9 +26,6 @@ public interface CacheControl<K, V> {
 
   /** Whether it has a filter, which must hear of every new key. */
   boolean hasKnownKeys();
-
-  /** The text of a record or list whose scalar parts have these texts: {@code [7,tea]}. */
-  String compositeText(List<@Nullable String> parts);
 
   /** What either tier holds, or null if neither does. It takes no load lease and no permit. */
   @Nullable Answer<V> peek(K key);
