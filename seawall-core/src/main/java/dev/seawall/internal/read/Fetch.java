@@ -62,6 +62,11 @@ final class Fetch<K, V> extends Load<K, V> {
     snapshot = call.transaction == null ? null : call.transaction.snapshot();
   }
 
+  /** Once its question is answered. */
+  boolean needsLoader() {
+    return question.status() == Step.Status.GRANTED && given == null;
+  }
+
   boolean isRefresh() {
     return want == null;
   }

@@ -33,7 +33,18 @@ final class Fetcher<K, V> {
     }
     List<Step> steps = new ArrayList<>(fetches.size());
     fetches.forEach(fetch -> steps.add(fetch.question));
-    parts.shared().send(steps, () -> call.execute(() -> replied(call, fetches)));
+    parts
+        .shared()
+        .send(
+            steps,
+            () -> {
+              // Waking each caller only to queue its load would also scatter one reply's misses.
+              if (loads.merges(call) && fetches.stream().allMatch(Fetch::needsLoader)) {
+                replied(call, fetches);
+              } else {
+                call.execute(() -> replied(call, fetches));
+              }
+            });
   }
 
   private void replied(Call<K, V> call, List<Fetch<K, V>> fetches) {

@@ -4,6 +4,7 @@ import dev.seawall.internal.local.Flight;
 import dev.seawall.internal.local.Key;
 import dev.seawall.internal.local.Outcome;
 import dev.seawall.internal.local.Tenure;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A flight as its leader sees it: one that may come to need the loader. */
@@ -17,6 +18,10 @@ abstract class Load<K, V> extends Flight<K, V> {
     super(key, tenure, call.priority, now);
     this.call = call;
     this.want = want;
+  }
+
+  static <K, V> boolean haveSeveralCallers(List<Load<K, V>> loads) {
+    return loads.stream().anyMatch(load -> !load.call.equals(loads.get(0).call));
   }
 
   /** Whether it is needed only because Redis is out. */

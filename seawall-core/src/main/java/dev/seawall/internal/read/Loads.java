@@ -24,12 +24,17 @@ final class Loads<K, V> {
     merger = parts.options().bulkLoader() == null ? null : new Merger<>(parts, queries);
   }
 
-  /** Call from a step of {@code call}, which leads all the {@code loads}. */
+  /** Whether its loads go to the merger, which takes them from any thread. */
+  boolean merges(Call<K, V> call) {
+    return merger != null && call.loader == null && !call.holdsUpOthers();
+  }
+
+  /** Call from a step of {@code call}, which leads all the {@code loads}, unless it merges. */
   void submit(Call<K, V> call, List<Load<K, V>> loads) {
     if (loads.isEmpty()) {
       return;
     }
-    if (merger != null && call.loader == null && !call.holdsUpOthers()) {
+    if (merger != null && merges(call)) {
       merger.add(loads);
       return;
     }

@@ -11,6 +11,7 @@ import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
@@ -27,6 +28,14 @@ final class Merger<K, V> {
 
   /** A tick and a little, so that a refusal comes by the deadline and not at the tick after it. */
   private static final long SLACK = MILLISECONDS.toNanos(70);
+
+  /**
+   * Against a quick database, misses would trickle out a few to a query. So just after a batch that
+   * several callers shared, the next gathers for a moment.
+   */
+  private static final long STORM = MILLISECONDS.toNanos(10);
+
+  private static final long GATHER = MILLISECONDS.toNanos(1);
 
   private record Waiting<K, V>(Load<K, V> load, long since) {}
 
@@ -46,7 +55,10 @@ final class Merger<K, V> {
   /** The batch that is open: the next to take what is waiting. */
   private volatile @Nullable Batch open;
 
+  private volatile long stormUntil;
+
   Merger(Parts<K, V> parts, Queries<K, V> queries) {
+    stormUntil = parts.now();
     this.parts = parts;
     this.queries = queries;
     maxWaitNanos = Math.max(parts.engine().limits.maxWait().toNanos() - SLACK, 3 * SLOW);
@@ -119,11 +131,17 @@ final class Merger<K, V> {
   }
 
   private void run(Batch batch, Permit permit) {
+    if (parts.now() - stormUntil < 0) {
+      LockSupport.parkNanos(GATHER);
+    }
     List<Load<K, V>> loads = new ArrayList<>();
     change(
         () -> {
           take(loads, parts.options().maxBatch());
           batch.startedAt = parts.now();
+          boolean storm =
+              loads.size() < parts.options().maxBatch() && Load.haveSeveralCallers(loads);
+          stormUntil = batch.startedAt + (storm ? STORM : 0);
           brisk.add(batch);
         });
     try {

@@ -93,7 +93,7 @@ final class Queries<K, V> {
     void run() {
       counters.queries.increment();
       counters.loads.add(keys.size());
-      if (loads.stream().anyMatch(load -> !load.call.equals(call))) {
+      if (Load.haveSeveralCallers(loads)) {
         counters.mergedLoads.add(keys.size());
       }
       Chain chain = new Chain(parts.local(), keys, call.outer);
