@@ -1,5 +1,7 @@
 package dev.seawall.cdc;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.seawall.Seawall;
 import dev.seawall.cdc.internal.binlog.BinlogSource;
 import dev.seawall.cdc.internal.mapping.Mapping;
@@ -16,7 +18,6 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNull;
 
 /**
  * Follows the database's log and invalidates the keys of every committed change. Start one on every

@@ -1,5 +1,7 @@
 package dev.seawall.cdc;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.seawall.Cache;
 import dev.seawall.Confirmation;
 import dev.seawall.cdc.internal.mapping.ColumnText;
@@ -16,7 +18,6 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNull;
 
 /**
  * Which rows stand behind which keys. Immutable, and safe for any number of threads.

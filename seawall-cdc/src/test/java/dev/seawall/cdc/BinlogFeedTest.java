@@ -1,12 +1,13 @@
 package dev.seawall.cdc;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.seawall.testkit.MariaDbServer;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.DayOfWeek;
 import java.util.UUID;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** Runs on MariaDB, or on the MySQL that {@code seawall.mysql.server} names. */
 class BinlogFeedTest extends RoleCases {
@@ -94,6 +95,9 @@ class BinlogFeedTest extends RoleCases {
     closing(() -> sql("SET GLOBAL " + COMPRESSION + " = OFF"));
     sql("SET GLOBAL " + COMPRESSION + " = ON");
     sqlApart("UPDATE @ SET price = 11, note = REPEAT('x', 5000) WHERE id = 1");
+    // MariaDB also compresses the heartbeats, so nothing stays cached for now.
+    Probe.eventually(() -> assertThat(prices.cache().get(1L)).isEqualTo("11"));
+    sql("SET GLOBAL " + COMPRESSION + " = OFF");
     prices.holds(1L, "11");
   }
 

@@ -1,7 +1,5 @@
 package dev.seawall.cdc;
 
-
-
 class BinlogLoadTest extends LoadCases {
   @Override
   Server startServer() {

@@ -1,5 +1,7 @@
 package dev.seawall.cdc;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.seawall.Cache;
 import dev.seawall.testkit.NodeProcess;
 import java.sql.Connection;
@@ -20,7 +22,6 @@ import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.parallel.Isolated;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /**
  * The feed under load, with its default settings, on four nodes. Timings are printed. With {@code

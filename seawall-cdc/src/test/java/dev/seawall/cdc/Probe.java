@@ -1,5 +1,8 @@
 package dev.seawall.cdc;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
 import dev.seawall.Cache;
 import dev.seawall.CacheBuilder;
 import dev.seawall.Seawall;
@@ -10,8 +13,6 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import org.awaitility.core.ThrowingRunnable;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
 /** One cache on several nodes, which counts its loads. */
 final class Probe<K> {

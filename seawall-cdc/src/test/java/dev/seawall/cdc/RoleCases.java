@@ -1,5 +1,8 @@
 package dev.seawall.cdc;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.seawall.Cache;
 import dev.seawall.Seawall;
 import dev.seawall.testkit.FaultProxy;
@@ -7,8 +10,6 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 /** The role, the position and the heartbeat, on every database. */
 abstract class RoleCases extends RowCases {
@@ -141,6 +142,25 @@ abstract class RoleCases extends RowCases {
     old.close();
     awaitHealthy(deployed);
     assertThat(prices.hits(2L)).isTrue();
+  }
+
+  @Test
+  void aStandbyWithoutRedisIsReportedAndNotLeftStale() {
+    startWarm();
+    Seawall alone = closing(Seawall.builder().namespace("shop").build());
+    Cache<Long, String> cache =
+        alone
+            .cache(prices.cache().name(), Long.class, String.class)
+            .build(id -> sql("SELECT price FROM @ WHERE id = " + id));
+    ChangeFeed standby =
+        closing(
+            ChangeFeed.builder(alone, db.url)
+                .name(table)
+                .start(Mappings.builder().keys(table, cache, "id").build()));
+    assertThat(standby.status().problem()).contains("without Redis");
+    assertThat(cache.get(1L)).isEqualTo("10");
+    sql("UPDATE @ SET price = 11 WHERE id = 1");
+    Probe.eventually(() -> assertThat(cache.get(1L)).isEqualTo("11"));
   }
 
   @Test

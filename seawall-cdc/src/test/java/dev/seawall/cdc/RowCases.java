@@ -1,13 +1,14 @@
 package dev.seawall.cdc;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
 import dev.seawall.Cache;
 import dev.seawall.CacheStats;
 import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.awaitility.Awaitility.await;
 
 /** What rows do to caches, on every database. */
 abstract class RowCases extends Site {
@@ -190,12 +191,13 @@ abstract class RowCases extends Site {
   }
 
   @Test
-  void aTransactionAboveTheLimitClearsTheCacheAndTheNextDoesNot() {
+  void aTransactionAboveTheLimitClearsTheCache() {
     startWarm(feed().clearAbove(1));
+    prices.holds(9L, null);
     sql("UPDATE @ SET price = price + 1");
-    for (long id = 1; id <= 3; id++) {
-      prices.holds(id, id + "1");
-    }
+    prices.holds(3L, "31");
+    assertThat(prices.hits(9L)).isFalse();
+    prices.holds(1L, "11");
     sql("UPDATE @ SET price = 12 WHERE id = 1");
     prices.holds(1L, "12");
   }

@@ -1,5 +1,9 @@
 package dev.seawall.cdc;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.seawall.CacheBuilder;
 import dev.seawall.Seawall;
 import dev.seawall.testkit.RedisServer;
@@ -18,9 +22,6 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.TestInstance;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatCode;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 /** Redis, a database and some nodes for a test class; and a table and a feed name for each test. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)

@@ -1,5 +1,7 @@
 package dev.seawall.cdc;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.seawall.testkit.PostgresServer;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -7,7 +9,6 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.util.UUID;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class WalFeedTest extends RoleCases {
   @Override

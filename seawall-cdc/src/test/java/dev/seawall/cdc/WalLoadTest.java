@@ -1,7 +1,5 @@
 package dev.seawall.cdc;
 
-
-
 class WalLoadTest extends LoadCases {
   @Override
   Server startServer() {

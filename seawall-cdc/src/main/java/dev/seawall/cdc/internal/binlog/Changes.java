@@ -1,5 +1,7 @@
 package dev.seawall.cdc.internal.binlog;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.github.shyiko.mysql.binlog.event.EventType;
 import dev.seawall.cdc.internal.mapping.Names;
 import dev.seawall.cdc.internal.mapping.Row;
@@ -13,7 +15,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /** Tells the sink what the binlog's rows and statements have done to the watched tables. */
 final class Changes {

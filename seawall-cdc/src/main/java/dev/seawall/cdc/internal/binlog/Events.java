@@ -1,5 +1,7 @@
 package dev.seawall.cdc.internal.binlog;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.github.shyiko.mysql.binlog.event.EventHeaderV4;
 import com.github.shyiko.mysql.binlog.event.EventType;
 import dev.seawall.cdc.internal.source.PositionLost;
@@ -11,7 +13,6 @@ import java.util.Arrays;
 import java.util.Objects;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /** Sorts the binlog's events, and keeps track of the position. */
 final class Events {

@@ -12,7 +12,9 @@ final class Query {
     XA_COMMIT("XA COMMIT"),
     HARMLESS(
         "COMMIT|ROLLBACK|XA ROLLBACK|GRANT|REVOKE|FLUSH|ANALYZE|OPTIMIZE|SET PASSWORD"
-            + "|SET DEFAULT ROLE|(CREATE|ALTER|DROP|RENAME) (USER|ROLE)"),
+            + "|SET DEFAULT ROLE|(CREATE|ALTER|DROP|RENAME) (USER|ROLE)"
+            // Amazon RDS logs its own heartbeat as a statement, whatever the format.
+            + "|(INSERT INTO|DELETE FROM) mysql\\.rds_\\w+"),
     DDL("CREATE|ALTER|DROP|RENAME|TRUNCATE|REPAIR"),
     /** Through a view, a trigger or a function it may reach a table that it does not name. */
     WRITE("");
@@ -39,7 +41,10 @@ final class Query {
       int at = rest.indexOf(end, 1);
       rest = at < 0 ? "" : rest.substring(at + end.length()).strip();
     }
-    sql = rest.replaceFirst("^/\\*M?!\\d*\\s*", "").toLowerCase(Locale.ROOT);
+    sql =
+        rest.replaceFirst("^/\\*M?!\\d*\\s*", "")
+            .toLowerCase(Locale.ROOT)
+            .replaceFirst("^set\\s+statement\\s[^'\"]*?\\sfor\\s+", "");
   }
 
   Kind kind() {

@@ -1,8 +1,9 @@
 package dev.seawall.cdc.internal.mapping;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.util.Locale;
 import java.util.UUID;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /** Names of tables and columns, as people type them. */
 public final class Names {

@@ -1,9 +1,10 @@
 package dev.seawall.cdc.internal.mapping;
 
+import static java.lang.System.Logger.Level.WARNING;
+
 import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import static java.lang.System.Logger.Level.WARNING;
 
 /** Says why a cache was cleared, at most once a minute for each cache and reason. */
 public final class Warnings {

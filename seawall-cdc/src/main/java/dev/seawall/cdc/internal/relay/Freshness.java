@@ -1,7 +1,5 @@
 package dev.seawall.cdc.internal.relay;
 
-
-
 /**
  * The latest heartbeat that was delivered.
  *

@@ -1,5 +1,9 @@
 package dev.seawall.cdc.internal.relay;
 
+import static java.lang.System.Logger.Level.DEBUG;
+import static java.lang.System.Logger.Level.INFO;
+import static java.lang.System.Logger.Level.WARNING;
+
 import dev.seawall.cdc.internal.mapping.Invalidations;
 import dev.seawall.cdc.internal.mapping.Target;
 import dev.seawall.cdc.internal.mapping.Warnings;
@@ -15,9 +19,6 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.regex.Pattern;
-import static java.lang.System.Logger.Level.DEBUG;
-import static java.lang.System.Logger.Level.INFO;
-import static java.lang.System.Logger.Level.WARNING;
 
 /** A node's part in the feed: it stands by until it gets the lock, and then reads the log. */
 public final class Member implements AutoCloseable {

@@ -1,10 +1,11 @@
 package dev.seawall.cdc.internal.relay;
 
+import static java.lang.System.Logger.Level.INFO;
+
 import dev.seawall.cdc.internal.mapping.Warnings;
 import java.time.Duration;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
-import static java.lang.System.Logger.Level.INFO;
 
 /** What this node knows of the feed's health. Safe for any thread. */
 public final class Monitor {

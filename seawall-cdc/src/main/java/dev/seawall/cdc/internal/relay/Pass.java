@@ -1,5 +1,7 @@
 package dev.seawall.cdc.internal.relay;
 
+import static java.lang.System.Logger.Level.WARNING;
+
 import dev.seawall.cdc.internal.mapping.Target;
 import dev.seawall.cdc.internal.mapping.Warnings;
 import dev.seawall.cdc.internal.source.PositionLost;
@@ -11,7 +13,6 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
-import static java.lang.System.Logger.Level.WARNING;
 
 /** One pass over the log by the holder of the role, from the stored position. */
 final class Pass {

@@ -1,5 +1,7 @@
 package dev.seawall.cdc.internal.source;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.net.URLDecoder;
 import java.sql.Connection;
 import java.sql.Driver;
@@ -13,7 +15,6 @@ import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /** A JDBC URL taken apart, with the credentials. Nothing that it prints holds them. */
 public final class Database {

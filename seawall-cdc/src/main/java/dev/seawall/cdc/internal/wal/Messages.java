@@ -1,5 +1,8 @@
 package dev.seawall.cdc.internal.wal;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
 import dev.seawall.cdc.internal.mapping.ColumnText;
 import dev.seawall.cdc.internal.mapping.Names;
 import dev.seawall.cdc.internal.mapping.Row;
@@ -16,8 +19,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 
 /** Decodes version 1 of {@code pgoutput}, which sends whole transactions once they commit. */
 final class Messages {

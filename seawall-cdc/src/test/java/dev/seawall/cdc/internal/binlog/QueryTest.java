@@ -1,8 +1,9 @@
 package dev.seawall.cdc.internal.binlog;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class QueryTest {
   @ParameterizedTest
@@ -20,6 +21,9 @@ class QueryTest {
           /*!50000 DELETE FROM t */ /* create */    | WRITE
           /* grant */ UPDATE t SET a = 1            | WRITE
           SELECT `shop`.`reprice`()                 | WRITE
+          INSERT INTO mysql.rds_heartbeat2(id)      | HARMLESS
+          SET STATEMENT a=1 FOR DROP TABLE t        | DDL
+          SET STATEMENT a=1 FOR DELETE FROM t       | WRITE
           created_by_a_later_version                | WRITE
           """)
   void aStatementIsAWriteUnlessItsFirstWordsSayOtherwise(String sql, Query.Kind kind) {
