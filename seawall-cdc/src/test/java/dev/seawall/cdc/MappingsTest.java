@@ -127,6 +127,7 @@ class MappingsTest {
         "jdbc:h2:mem:shop;PASSWORD=hunter2",
         "jdbc:mysql://127.0.0.1,127.0.0.1/shop?password=hunter2",
         "jdbc:mysql://root:hunter2@127.0.0.1/shop",
+        "jdbc:postgresql://127.0.0.1/shop/?password=hunter2",
         "jdbc:mysql://127.0.0.1/?password=hunter2"
       })
   void aUrlThatNamesNoSingleDatabaseIsRefusedAndNotQuoted(String url) {

@@ -1,6 +1,7 @@
 package dev.seawall.cdc;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.seawall.testkit.PostgresServer;
 import java.sql.Connection;
@@ -44,6 +45,8 @@ class WalFeedTest extends RoleCases {
         "BYTEA", "'\\x123456789abc4ef08100000000000000'", UUID.class, zeros, new UUID(1, 1));
     assertKeyOf("UUID", "'" + zeros + "'", String.class, zeros.toString(), "");
     assertKeyOf("CHAR(9)", "'绿 茶'", String.class, "绿 茶", "茶");
+    sql("CREATE DOMAIN code AS CHAR(9)");
+    assertKeyOf("code", "'tea'", String.class, "tea", "rice");
     assertKeyOf("NUMERIC(12, 2)", "4000000000", Long.class, 4_000_000_000L, 4L);
     assertKeyOf("BOOLEAN", "true", Boolean.class, true, false);
     assertKeyOf(
@@ -169,6 +172,26 @@ class WalFeedTest extends RoleCases {
     ChangeFeed feed = start(byId());
     prices.holds(1L, "11");
     assertThat(feed.status().gaps()).isEqualTo(1);
+  }
+
+  @Test
+  void aSlotThatWasAdvancedByHandIsAGap() {
+    startWarm().close();
+    Probe.eventually(() -> assertThat(slot("active")).isEqualTo("f"));
+    sql("UPDATE @ SET price = 11 WHERE id = 1");
+    slot("pg_replication_slot_advance(slot_name, pg_current_wal_lsn())");
+    ChangeFeed feed = start(byId());
+    prices.holds(1L, "11");
+    assertThat(feed.status().gaps()).isEqualTo(1);
+  }
+
+  @Test
+  void aPasswordWithALonePercentSignIsRefusedAndNotQuoted() {
+    ChangeFeed.Builder builder = feed(db.url.replace("password=seawall", "password=a%zq"));
+    assertThatThrownBy(() -> builder.start(byId().build()))
+        .hasMessageContaining("%25")
+        .hasMessageNotContaining("zq")
+        .hasNoCause();
   }
 
   @Test

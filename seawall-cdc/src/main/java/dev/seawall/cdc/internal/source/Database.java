@@ -21,7 +21,9 @@ public final class Database {
   private static final Pattern URL =
       Pattern.compile(
           "jdbc:(mysql|mariadb|postgresql)://(\\[[^\\]]+]|[^\\[\\]/:?,@()]+)(?::(\\d{1,5}))?"
-              + "/([^?]+)(?:\\?(.*))?");
+              + "/([^/?]+)(?:\\?(.*))?");
+
+  private static final Pattern BAD_ESCAPE = Pattern.compile("%(?!\\p{XDigit}{2})");
 
   private final String url;
   private final Matcher parts;
@@ -77,9 +79,15 @@ public final class Database {
     if (inUrl == null) {
       return given.getOrDefault(name, "");
     }
-    return driver().equals("mariadb")
-        ? inUrl
-        : URLDecoder.decode(driver().equals("mysql") ? inUrl.replace("+", "%2B") : inUrl, UTF_8);
+    if (driver().equals("mariadb")) {
+      return inUrl;
+    }
+    // The decoder's own error would quote a part of it.
+    if (BAD_ESCAPE.matcher(inUrl).find()) {
+      throw new IllegalStateException(
+          "The " + name + " in the change feed's URL has a lone %. Write it as %25.");
+    }
+    return URLDecoder.decode(driver().equals("mysql") ? inUrl.replace("+", "%2B") : inUrl, UTF_8);
   }
 
   /** Connects through the application's driver. */

@@ -22,19 +22,23 @@ import org.jspecify.annotations.Nullable;
 
 /** Decodes version 1 of {@code pgoutput}, which sends whole transactions once they commit. */
 final class Messages {
-  private static final int BOOL = 16;
-  private static final int BYTEA = 17;
-  private static final int BPCHAR = 1042;
-  private static final int TIMESTAMP = 1114;
-  private static final int TIMESTAMPTZ = 1184;
-  private static final int NUMERIC = 1700;
+  /** The built-in types whose text is not that of a key. The server does not describe them. */
+  private static final Map<Long, String> BUILT_IN =
+      Map.of(
+          16L, "bool",
+          17L, "bytea",
+          1042L, "bpchar",
+          1114L, "timestamp",
+          1184L, "timestamptz",
+          1700L, "numeric");
 
-  private record Column(String name, int type, boolean inIdentity, boolean wanted) {}
+  private record Column(String name, String type, boolean inIdentity, boolean wanted) {}
 
   private final Terms terms;
   private final Sink sink;
   private final String shapes;
   private final Map<Long, List<String>> watched = new HashMap<>();
+  private final Map<Long, String> types = new HashMap<>(BUILT_IN);
   private final Map<Long, List<Column>> relations = new HashMap<>();
 
   Messages(Terms terms, List<Table> tables, Sink sink) {
@@ -51,6 +55,7 @@ final class Messages {
   void accept(ByteBuffer message) throws InterruptedException {
     byte kind = message.get();
     switch (kind) {
+      case 'Y' -> type(message);
       case 'R' -> relation(message);
       case 'I', 'U', 'D' -> change(kind, message);
       case 'T' -> {
@@ -63,8 +68,8 @@ final class Messages {
       // The flags and the commit's start come before its end.
       case 'C' ->
           sink.reached(new WalPlace(message.getLong(message.position() + 9), shapes).text());
-      // Begin, origin and type.
-      case 'B', 'O', 'Y' -> {}
+      // Begin and origin.
+      case 'B', 'O' -> {}
       default -> sink.unreadable(terms.mappedTables(), "the WAL has a message of an unknown kind");
     }
   }
@@ -72,6 +77,13 @@ final class Messages {
   /** None for a relation that has left the mappings, or whose table's shape has changed since. */
   private List<String> tablesOf(long oid) {
     return watched.getOrDefault(oid, List.of());
+  }
+
+  /** A domain comes with the name of its base type, before each relation that uses it. */
+  private void type(ByteBuffer message) {
+    long oid = oid(message);
+    String schema = string(message); // Empty for pg_catalog.
+    types.put(oid, schema.isEmpty() ? string(message) : "");
   }
 
   private void relation(ByteBuffer message) {
@@ -85,7 +97,7 @@ final class Messages {
       String name = Names.fold(string(message));
       boolean wanted =
           tablesOf(oid).stream().anyMatch(table -> terms.columnsOf(table).contains(name));
-      columns.add(new Column(name, message.getInt(), inIdentity, wanted));
+      columns.add(new Column(name, types.getOrDefault(oid(message), ""), inIdentity, wanted));
       message.getInt(); // The type's modifier.
     }
     relations.put(oid, columns);
@@ -123,14 +135,14 @@ final class Messages {
     return row;
   }
 
-  private static String keyText(int type, String text) {
+  private static String keyText(String type, String text) {
     return switch (type) {
-      case BOOL -> String.valueOf(text.equals("t"));
-      case BYTEA -> ColumnText.of(HexFormat.of().parseHex(text, 2, text.length()));
-      case BPCHAR -> text.replaceFirst(" +$", "");
-      case NUMERIC -> ColumnText.of(new BigDecimal(text));
-      case TIMESTAMP -> LocalDateTime.parse(text.replace(' ', 'T')).toString();
-      case TIMESTAMPTZ -> OffsetDateTime.parse(text.replace(' ', 'T')).toInstant().toString();
+      case "bool" -> String.valueOf(text.equals("t"));
+      case "bytea" -> ColumnText.of(HexFormat.of().parseHex(text, 2, text.length()));
+      case "bpchar" -> text.replaceFirst(" +$", "");
+      case "numeric" -> ColumnText.of(new BigDecimal(text));
+      case "timestamp" -> LocalDateTime.parse(text.replace(' ', 'T')).toString();
+      case "timestamptz" -> OffsetDateTime.parse(text.replace(' ', 'T')).toInstant().toString();
       default -> text;
     };
   }

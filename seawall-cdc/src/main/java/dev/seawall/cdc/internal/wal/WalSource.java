@@ -96,6 +96,10 @@ public final class WalSource implements Source {
               ? "its slot fell behind by more than max_slot_wal_keep_size"
               : "its slot or its publication is gone");
     }
+    // The server would start at the slot's position instead, and not say so.
+    if (start != null && slotIsPast(control, start)) {
+      throw new PositionLost("its slot was advanced or made anew by someone else");
+    }
     if (!usable) {
       dropSlot(control);
     }
@@ -115,6 +119,17 @@ public final class WalSource implements Source {
             "SET bytea_output = hex",
             "SET TimeZone = 'UTC'");
     return new SlotReader(terms, replication, start, tables, publication);
+  }
+
+  /** The feed itself releases only positions that it has stored. */
+  private boolean slotIsPast(Connection control, WalPlace stored) throws SQLException {
+    return !Sql.run(
+            control,
+            "SELECT 1 FROM pg_replication_slots"
+                + " WHERE slot_name = ? AND confirmed_flush_lsn > ?::text::pg_lsn",
+            terms.id(),
+            stored.lsnText())
+        .isEmpty();
   }
 
   /** A reader that lost the role or its network may still be connected to the slot. */
