@@ -8,6 +8,8 @@ import java.sql.SQLException;
 import java.time.DayOfWeek;
 import java.util.UUID;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Runs on MariaDB, or on the MySQL that {@code seawall.mysql.server} names. */
 class BinlogFeedTest extends RoleCases {
@@ -64,6 +66,18 @@ class BinlogFeedTest extends RoleCases {
   }
 
   @Test
+  void aKeyWithAByteThatJavaCannotDecodeClearsTheCache() {
+    sql("ALTER TABLE @ MODIFY sku VARCHAR(20) CHARACTER SET latin1");
+    Probe<String> bySku =
+        probe(String.class, sku -> "SELECT price FROM @ WHERE sku = '" + sku + "'");
+    start(Mappings.builder().keys(table, bySku.cache(), "sku"));
+    String key = Character.toString(0x81);
+    bySku.holds(key, null);
+    sql("INSERT INTO @ VALUES (4, X'81', 8, 40)");
+    bySku.holds(key, "40");
+  }
+
+  @Test
   void aChangedKeyUnderMinimalRowImagesIsNotMissed() {
     Probe<String> bySku =
         probe(String.class, sku -> "SELECT price FROM @ WHERE sku = '" + sku + "'");
@@ -114,12 +128,14 @@ class BinlogFeedTest extends RoleCases {
     shops.holds(3L, "9");
   }
 
-  @Test
-  void anXaTransactionIsSeenWhenItCommitsLongAfterItsRows() throws SQLException {
+  @ParameterizedTest
+  @ValueSource(strings = {"ROW", "STATEMENT"})
+  void anXaTransactionIsSeenWhenItCommitsLongAfterItsWrites(String format) throws SQLException {
     startWarm();
     try (Connection xa = Server.connect(db.url)) {
       Server.run(
           xa,
+          "SET binlog_format = " + format,
           "XA START 'a'",
           named("UPDATE @ SET price = 11 WHERE id = 1"),
           "XA END 'a'",

@@ -165,6 +165,19 @@ abstract class RowCases extends Site {
   }
 
   @Test
+  void aTableThatIsReplacedByAViewIsReportedAndNotLeftStale() {
+    ChangeFeed feed = startWarm();
+    sql("ALTER TABLE @ RENAME TO @_behind", "CREATE VIEW @ AS SELECT * FROM @_behind");
+    Probe.eventually(() -> assertThat(feed.status().problem()).contains("for a view"));
+    assertThat(prices.cache().get(1L)).isEqualTo("10");
+    sql("UPDATE @_behind SET price = 11 WHERE id = 1");
+    Probe.eventually(() -> assertThat(prices.cache().get(1L)).isEqualTo("11"));
+    sql("DROP VIEW @", "ALTER TABLE @_behind RENAME TO @");
+    awaitHealthy(feed);
+    prices.holds(1L, "11");
+  }
+
+  @Test
   void aDeleteThatCascadesThroughTwoTablesIsSeen() {
     sql(
         "CREATE TABLE @_city (id INT PRIMARY KEY)",

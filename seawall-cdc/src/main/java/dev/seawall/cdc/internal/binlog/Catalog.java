@@ -49,6 +49,7 @@ final class Catalog {
   private final Map<String, List<Table>> tables = new HashMap<>();
   private final Map<String, List<Cascade>> cascades = new HashMap<>();
   private final Map<String, Set<String>> affected = new HashMap<>();
+  private final Map<String, String> views = new HashMap<>();
   private final List<String> problems = new ArrayList<>();
 
   private Catalog() {}
@@ -76,6 +77,9 @@ final class Catalog {
       if (!mappedAs.equals(Terms.STATE_TABLE)) {
         problems.add(Terms.noSuchTable(mappedAs));
       }
+      if (!found.isEmpty()) {
+        views.put(mappedAs, Terms.noSuchTable(mappedAs));
+      }
       return;
     }
     for (String column : wanted) {
@@ -102,6 +106,11 @@ final class Catalog {
 
   List<String> problems() {
     return problems;
+  }
+
+  /** The watched names that are views, under which no row is logged; each with the remedy. */
+  Map<String, String> views() {
+    return views;
   }
 
   List<String> schemas() {

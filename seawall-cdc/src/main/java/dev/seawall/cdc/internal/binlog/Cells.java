@@ -1,6 +1,9 @@
 package dev.seawall.cdc.internal.binlog;
 
 import dev.seawall.cdc.internal.mapping.ColumnText;
+import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
+import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -67,7 +70,14 @@ final class Cells {
       return null;
     }
     Charset encoding = Charset.forName(name);
-    return cell -> new String((byte[]) cell, encoding);
+    return cell -> {
+      try {
+        return encoding.newDecoder().decode(ByteBuffer.wrap((byte[]) cell)).toString();
+      } catch (CharacterCodingException e) {
+        // The server knows characters that Java does not, and a substitute would be another key.
+        throw new UncheckedIOException(e);
+      }
+    };
   }
 
   private static @Nullable Function<Object, String> uuid(String declared) {

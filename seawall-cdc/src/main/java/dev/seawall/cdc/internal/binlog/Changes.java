@@ -126,7 +126,10 @@ final class Changes {
         named.addAll(catalog().affectedBy(query));
         sink.unreadable(named, "its table was altered, truncated, renamed or dropped");
       }
-      case WRITE -> anything("a write was logged as a statement. Keep binlog_format at ROW");
+      case WRITE -> {
+        anything("a write was logged as a statement. Keep binlog_format at ROW");
+        return false;
+      }
       case HARMLESS -> {}
     }
     return true;
@@ -135,6 +138,7 @@ final class Changes {
   void anything(String reason) throws InterruptedException {
     // What could not be read may have been DDL.
     catalog = null;
+    touched.addAll(terms.mappedTables());
     sink.unreadable(terms.mappedTables(), reason);
   }
 

@@ -11,7 +11,7 @@ final class Query {
     XA_END("XA END"),
     XA_COMMIT("XA COMMIT"),
     HARMLESS(
-        "COMMIT|ROLLBACK|XA ROLLBACK|GRANT|REVOKE|FLUSH|ANALYZE|OPTIMIZE|SET PASSWORD"
+        "COMMIT|ROLLBACK|XA ROLLBACK|GRANT|REVOKE|FLUSH|ANALYZE TABLES?|OPTIMIZE|SET PASSWORD"
             + "|SET DEFAULT ROLE|(CREATE|ALTER|DROP|RENAME) (USER|ROLE)"
             // Amazon RDS logs its own heartbeat as a statement, whatever the format.
             + "|(INSERT INTO|DELETE FROM) mysql\\.rds_\\w+"),

@@ -19,6 +19,7 @@ import java.net.Socket;
 import java.net.SocketException;
 import java.sql.SQLException;
 import java.util.Locale;
+import java.util.Map;
 import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 
@@ -37,6 +38,7 @@ final class Replica implements Tail {
   private final BinaryLogClient client;
   private final Socket socket = new Socket();
   private @Nullable Exception failure;
+  private volatile Map<String, String> views = Map.of();
 
   Replica(Terms terms, SSLMode tls, @Nullable Place start, Catalog.Reader catalogs) {
     this.terms = terms;
@@ -92,7 +94,7 @@ final class Replica implements Tail {
   public void read(Sink sink) throws Exception {
     Events events =
         new Events(
-            new Changes(terms, catalogs, sink),
+            new Changes(terms, this::catalog, sink),
             sink,
             // Without a stored position, the client asks the server for the latest.
             () ->
@@ -120,6 +122,17 @@ final class Replica implements Tail {
           e.getSqlState(),
           e);
     }
+  }
+
+  private Catalog catalog() throws SQLException {
+    Catalog catalog = catalogs.read();
+    views = catalog.views();
+    return catalog;
+  }
+
+  @Override
+  public Map<String, String> blindSpots() {
+    return views;
   }
 
   @Override

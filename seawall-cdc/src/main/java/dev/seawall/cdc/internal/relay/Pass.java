@@ -9,10 +9,12 @@ import dev.seawall.cdc.internal.source.Source;
 import dev.seawall.cdc.internal.source.Tail;
 import java.io.IOException;
 import java.sql.Connection;
+import java.util.Collection;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
 /** One pass over the log by the holder of the role, from the stored position. */
 final class Pass {
@@ -86,7 +88,7 @@ final class Pass {
           tail.release(position);
         }
         if (working) {
-          monitor.report(tail.blindSpots().isEmpty() ? null : blindness(tail));
+          monitor.report(blindness(tail.blindSpots().values()));
           underWay.run();
         }
       }
@@ -102,8 +104,9 @@ final class Pass {
     }
   }
 
-  private static String blindness(Tail tail) {
-    return "The change feed clears some caches at every heartbeat. "
-        + String.join(" ", tail.blindSpots().values());
+  private static @Nullable String blindness(Collection<String> reasons) {
+    return reasons.isEmpty()
+        ? null
+        : "The change feed clears some caches at every heartbeat. " + String.join(" ", reasons);
   }
 }

@@ -24,6 +24,8 @@ class QueryTest {
           INSERT INTO mysql.rds_heartbeat2(id)      | HARMLESS
           SET STATEMENT a=1 FOR DROP TABLE t        | DDL
           SET STATEMENT a=1 FOR DELETE FROM t       | WRITE
+          ANALYZE TABLE t                           | HARMLESS
+          ANALYZE UPDATE t SET a = 1                | WRITE
           created_by_a_later_version                | WRITE
           """)
   void aStatementIsAWriteUnlessItsFirstWordsSayOtherwise(String sql, Query.Kind kind) {
