@@ -60,8 +60,9 @@ final class PropertyMappings {
           ofStrings(cache),
           mapping.columns(),
           parts -> {
-            Object key = parts.size() == 1 ? parts.get(0) : parts;
-            return key == null ? null : text.apply(key);
+            // Spring takes a single argument for the key, but wraps a null as it does several.
+            String single = parts.size() == 1 ? parts.get(0) : null;
+            return text.apply(single != null ? single : parts);
           });
     } else {
       builder.keys(mapping.table(), cache, mapping.columns().toArray(String[]::new));

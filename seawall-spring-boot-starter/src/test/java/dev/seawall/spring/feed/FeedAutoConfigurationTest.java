@@ -69,6 +69,11 @@ class FeedAutoConfigurationTest {
       return query("sku = ?", sku);
     }
 
+    @Cacheable("by-shop")
+    public Integer byShop(Integer shop) {
+      return query("shop <=> ?", shop);
+    }
+
     @Cacheable("total")
     public Integer total() {
       return query("true");
@@ -154,6 +159,20 @@ class FeedAutoConfigurationTest {
               awaitCached(read, 10, 10, 10, 30, 10, 20);
               JDBC.execute("UPDATE product SET price = 11 WHERE id = 1");
               awaitCached(read, 11, 11, 11, 31, 11, 20);
+            });
+  }
+
+  @Test
+  void aNullColumnInvalidatesTheCallWithANullArgument() {
+    JDBC.execute("INSERT INTO product VALUES (3, NULL, 'salt', 30)");
+    runner
+        .withPropertyValues(mapping(0, "by-shop", "columns=shop"))
+        .run(
+            context -> {
+              Prices prices = context.getBean(Prices.class);
+              awaitCached(() -> List.of(prices.byShop(null)), 30);
+              JDBC.execute("UPDATE product SET price = 31 WHERE id = 3");
+              awaitCached(() -> List.of(prices.byShop(null)), 31);
             });
   }
 
