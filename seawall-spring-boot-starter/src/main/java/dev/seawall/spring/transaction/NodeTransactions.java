@@ -9,6 +9,7 @@ import static org.springframework.transaction.support.TransactionSynchronization
 import dev.seawall.jdbc.Outbox;
 import dev.seawall.spi.NodeControl;
 import dev.seawall.spi.Transaction;
+import dev.seawall.spring.transaction.PersistenceContexts.Holding;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -26,6 +27,13 @@ final class NodeTransactions {
   @SuppressWarnings("ThreadLocalUsage")
   final ThreadLocal<@Nullable FollowedTransaction> current = new ThreadLocal<>();
 
+  /** {@code holder} was made at the start, so its snapshot dates from then. */
+  private record Request(long startedAt, Transaction holder) {}
+
+  // Each node has a holder of its own for a request.
+  @SuppressWarnings("ThreadLocalUsage")
+  private final ThreadLocal<@Nullable Request> request = new ThreadLocal<>();
+
   private final NodeControl node;
 
   private NodeTransactions(NodeControl node) {
@@ -38,35 +46,63 @@ final class NodeTransactions {
     return transactions;
   }
 
+  void requestStarted() {
+    request.set(new Request(System.nanoTime(), node.connectionHolder(true)));
+  }
+
+  void requestEnded() {
+    request.remove();
+  }
+
   void began(long time) {
     FollowedTransaction followed = current.get();
     // A listener before ours may have used a cache, and so had the transaction followed already.
     if (followed == null || followed.hasEnded()) {
-      follow(OptionalLong.of(time));
+      follow(true, oldestRead(time));
     }
+  }
+
+  /** A transaction that takes over a persistence context also sees what that has read before. */
+  private OptionalLong oldestRead(long beganAt) {
+    if (PersistenceContexts.holding() != Holding.ENTITIES) {
+      return OptionalLong.of(beganAt);
+    }
+    Request around = request.get();
+    return around == null ? OptionalLong.empty() : OptionalLong.of(around.startedAt());
+  }
+
+  private @Nullable Transaction outsideTransaction() {
+    Holding contexts = PersistenceContexts.holding();
+    if (contexts == Holding.ENTITIES) {
+      Request around = request.get();
+      return around == null ? node.connectionHolder(false) : around.holder();
+    }
+    // Under SUPPORTS or NOT_SUPPORTED, a connection stays with the thread once it has been used.
+    boolean holdsConnection =
+        contexts == Holding.CONNECTION
+            || (isSynchronizationActive() && !getResourceMap().isEmpty());
+    return holdsConnection ? node.connectionHolder(true) : null;
   }
 
   private @Nullable Transaction find() {
     if (!isActualTransactionActive()) {
-      // Under SUPPORTS or NOT_SUPPORTED, a connection stays with the thread once it has been used.
-      boolean holdsConnection = isSynchronizationActive() && !getResourceMap().isEmpty();
-      return holdsConnection ? node.connectionHolder(true) : null;
+      return outsideTransaction();
     }
     FollowedTransaction followed = current.get();
     if (!isSynchronizationActive() || (followed != null && followed.hasEnded())) {
       // A callback after the end. Spring gives the connection back only after the last of those.
       return node.connectionHolder(false);
     }
-    return (followed == null ? follow(OptionalLong.empty()) : followed).transaction;
+    return (followed == null ? follow(false, OptionalLong.empty()) : followed).transaction;
   }
 
-  private FollowedTransaction follow(OptionalLong beganAt) {
+  private FollowedTransaction follow(boolean seenToBegin, OptionalLong oldestRead) {
     boolean readOnly = isCurrentTransactionReadOnly();
     FollowedTransaction followed =
         new FollowedTransaction(
             this,
-            node.newTransaction(readOnly, beganAt),
-            beganAt.isPresent(),
+            node.newTransaction(readOnly, oldestRead),
+            seenToBegin,
             readOnly || outboxes.isEmpty() ? null : new OutboxJournal(this));
     registerSynchronization(followed);
     current.set(followed);

@@ -2,9 +2,15 @@ package dev.seawall.spring.transaction;
 
 import dev.seawall.Seawall;
 import dev.seawall.jdbc.Outbox;
+import io.micrometer.core.instrument.FunctionCounter;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.binder.MeterBinder;
 import javax.sql.DataSource;
+import org.springframework.beans.factory.ListableBeanFactory;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
 import org.springframework.boot.sql.init.dependency.DependsOnDatabaseInitialization;
@@ -12,6 +18,7 @@ import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Condition;
 import org.springframework.context.annotation.ConditionContext;
 import org.springframework.context.annotation.Conditional;
+import org.springframework.context.annotation.Configuration;
 import org.springframework.context.annotation.Lazy;
 import org.springframework.core.type.AnnotatedTypeMetadata;
 
@@ -42,6 +49,31 @@ public final class SeawallOutboxAutoConfiguration {
         .createTable(settings.createTable())
         .pollEvery(settings.pollEvery())
         .start();
+  }
+
+  @Configuration(proxyBeanMethods = false)
+  @ConditionalOnClass(name = "io.micrometer.core.instrument.binder.MeterBinder")
+  static final class Meters {
+    @Bean
+    MeterBinder seawallOutboxMeters(ListableBeanFactory beans) {
+      return registry ->
+          beans.getBeansOfType(Outbox.class).forEach((name, one) -> bind(name, one, registry));
+    }
+
+    private static void bind(String name, Outbox outbox, MeterRegistry registry) {
+      Gauge.builder("seawall.outbox.waiting", outbox, one -> one.stats().waitingRows())
+          .description("Rows at the last poll, counted up to 5,000")
+          .tag("outbox", name)
+          .register(registry);
+      FunctionCounter.builder("seawall.outbox.relayed", outbox, one -> one.stats().relayedRows())
+          .description("Rows that this node delivered in their writer's place")
+          .tag("outbox", name)
+          .register(registry);
+      Gauge.builder("seawall.outbox.failing", outbox, one -> one.stats().failing() ? 1 : 0)
+          .description("1 while the table is out of reach")
+          .tag("outbox", name)
+          .register(registry);
+    }
   }
 
   /** Reads the flag as binding does. Spring's own condition would take "yes" and "on" for false. */

@@ -3,6 +3,7 @@ package dev.seawall.spring.transaction;
 import dev.seawall.Seawall;
 import dev.seawall.jdbc.Outbox;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -36,6 +37,11 @@ final class TransactionWiring implements BeanPostProcessor, PriorityOrdered {
       manager.setTransactionExecutionListeners(listeners);
     }
     return bean;
+  }
+
+  /** A live view, which has the nodes that are created later too. */
+  Collection<NodeTransactions> nodes() {
+    return nodes.values();
   }
 
   private NodeTransactions transactionsOf(Seawall seawall) {
