@@ -37,9 +37,10 @@ public interface NodeControl {
   Transaction newTransaction(boolean readOnly, OptionalLong beganAt);
 
   /**
-   * Makes what a source returns, once, for a caller who holds a connection but has no open
-   * transaction. It has no events. Its writes happen at once, and its reads wait for no other
-   * caller's load, as in a transaction.
+   * Makes what a source returns for a caller who holds a connection but has no open transaction. It
+   * has no events. Its writes happen at once, and its reads wait for no other caller's load, as in
+   * a transaction. Its snapshot dates from this call, so make a new one each time, unless the
+   * caller may still see what it has read since then.
    *
    * @param autoCommit if false, as in a callback after a commit, nothing that it reads is stored,
    *     and the keys of an {@code update} stay uncached for 1 s: the connection commits that write

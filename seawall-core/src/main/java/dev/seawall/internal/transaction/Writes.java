@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.seawall.Confirmation;
+import dev.seawall.internal.coherence.Snapshot;
 import dev.seawall.internal.local.Key;
 import dev.seawall.internal.local.ReadLease;
 import dev.seawall.internal.read.Parts;
@@ -107,6 +108,7 @@ public final class Writes<K, V> implements Scope.Finder<K, V> {
       return caller.write(keys).thenApply(noted -> new Deferred(caller, bytesOf(keys)));
     }
     long linger = caller == null || caller.isReadOnly() ? 0 : UNCOMMITTED_MILLIS;
+    Snapshot seen = caller == null ? null : caller.snapshot();
     Thread thread = Thread.currentThread();
     List<byte @Nullable []> targets = bytesOf(keys != null && keys.size() > MAX_KEYS ? null : keys);
     return writer
@@ -114,7 +116,7 @@ public final class Writes<K, V> implements Scope.Finder<K, V> {
         .thenApply(
             mark -> {
               mark.lingerFor(linger);
-              Immediate write = new Immediate(mark, targets, thread);
+              Immediate write = new Immediate(mark, targets, thread, seen);
               transactions.started(write);
               return write;
             });
@@ -156,7 +158,11 @@ public final class Writes<K, V> implements Scope.Finder<K, V> {
     private final List<byte @Nullable []> targets;
     private final Thread thread;
 
-    Immediate(Mark mark, List<byte @Nullable []> targets, Thread thread) {
+    /** Set if its result may be computed from what the caller read before the mark. */
+    private final @Nullable Snapshot seen;
+
+    Immediate(Mark mark, List<byte @Nullable []> targets, Thread thread, @Nullable Snapshot seen) {
+      this.seen = seen;
       this.mark = mark;
       this.targets = targets;
       this.thread = thread;
@@ -193,10 +199,14 @@ public final class Writes<K, V> implements Scope.Finder<K, V> {
         if (value != null) {
           result =
               result.thenCompose(
-                  same -> reader.store(put.key(), value, mark.snapshot()).thenApply(done -> same));
+                  same -> reader.store(put.key(), value, snapshot()).thenApply(done -> same));
         }
       }
       return result;
+    }
+
+    private Snapshot snapshot() {
+      return seen == null ? mark.snapshot() : mark.snapshotAt(seen.takenAt());
     }
 
     @Override

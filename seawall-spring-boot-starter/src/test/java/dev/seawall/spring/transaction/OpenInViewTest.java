@@ -89,6 +89,19 @@ class OpenInViewTest {
   }
 
   @Test
+  void putOfAnEntityFromBeforeAnotherNodesWriteIsNotStored() throws Exception {
+    long id = a.newRow();
+    Cache stocks = a.context.getBean(CacheManager.class).getCache("stocks");
+    request(
+        () -> {
+          a.stocks.entity(id);
+          elsewhere(() -> b.stocks.raiseAndCommit(JDBC, id));
+          stocks.put(id, a.stocks.entity(id).amount);
+        });
+    assertThat(stocks.get(id, () -> a.stocks.query(JDBC, id))).isEqualTo(2);
+  }
+
+  @Test
   void requestsWithEmptyContextsShareOneSlowLoad() throws Exception {
     long id = a.newRow();
     Cache stocks = a.context.getBean(CacheManager.class).getCache("stocks");
