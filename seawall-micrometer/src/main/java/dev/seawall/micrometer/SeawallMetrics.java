@@ -41,6 +41,10 @@ public final class SeawallMetrics implements MeterBinder {
     node.gauge("seawall.pending.keys", "Invalidations that wait for Redis", NodeStats::pendingKeys);
     node.gauge("seawall.guard.running", "Loads that hold a permit", NodeStats::runningLoads);
     node.gauge("seawall.guard.waiting", "Loads that wait for a permit", NodeStats::waitingLoads);
+    node.gauge(
+        "seawall.guard.breaker.open",
+        "1 while loads are refused as the database fails",
+        s -> s.breakerOpen() ? 1 : 0);
   }
 
   private static <S> Meters<S> meters(MeterRegistry registry, Supplier<S> source, Tags tags) {

@@ -1,6 +1,7 @@
 package dev.seawall.micrometer;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatRuntimeException;
 import static org.awaitility.Awaitility.await;
 
 import dev.seawall.Cache;
@@ -10,6 +11,7 @@ import io.micrometer.core.instrument.MockClock;
 import io.micrometer.core.instrument.Tag;
 import io.micrometer.core.instrument.simple.SimpleConfig;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import java.net.ConnectException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -64,6 +66,27 @@ class SeawallMetricsTest {
     assertThat(registry.get("cache.size").meter().getId().getTags())
         .containsExactlyInAnyOrder(
             Tag.of("cache", "names"), Tag.of("name", "names"), Tag.of("cache.manager", "shop"));
+  }
+
+  @Test
+  void failingDatabaseShowsAsAnOpenBreaker() {
+    new SeawallMetrics(seawall).bindTo(registry);
+    var names = cache(seawall, "names");
+    assertThat(read("seawall.guard.breaker.open")).isZero();
+
+    for (int i = 0; i < 20; i++) {
+      String key = "key " + i;
+      assertThatRuntimeException()
+          .isThrownBy(
+              () ->
+                  names.get(
+                      key,
+                      same -> {
+                        throw new ConnectException();
+                      }));
+    }
+
+    assertThat(read("seawall.guard.breaker.open")).isEqualTo(1);
   }
 
   @Test

@@ -22,8 +22,9 @@ public final class SeawallHealthAutoConfiguration {
     @Bean
     org.springframework.boot.actuate.health.HealthIndicator seawallHealthIndicator(
         Seawall seawall) {
+      NodeHealth health = new NodeHealth(seawall);
       return () -> {
-        HealthReport report = HealthReport.of(seawall);
+        NodeHealth.Report report = health.report();
         return org.springframework.boot.actuate.health.Health.status(report.status())
             .withDetails(report.details())
             .build();
@@ -37,8 +38,9 @@ public final class SeawallHealthAutoConfiguration {
     @Bean
     org.springframework.boot.health.contributor.HealthIndicator seawallHealthIndicator(
         Seawall seawall) {
+      NodeHealth health = new NodeHealth(seawall);
       return () -> {
-        HealthReport report = HealthReport.of(seawall);
+        NodeHealth.Report report = health.report();
         return org.springframework.boot.health.contributor.Health.status(report.status())
             .withDetails(report.details())
             .build();

@@ -1,16 +1,29 @@
 package dev.seawall.spring.actuate;
 
+import dev.seawall.Cache;
 import dev.seawall.NodeStats;
 import dev.seawall.Seawall;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 
 /**
  * A node's health, for either Boot line. Boot leaves a status that it does not know out of the
  * overall one, so {@code DEGRADED} fails no probe.
  */
-record HealthReport(String status, Map<String, Object> details) {
-  static HealthReport of(Seawall seawall) {
+final class NodeHealth {
+  record Report(String status, Map<String, Object> details) {}
+
+  private final Seawall seawall;
+  private final Queue<Cache<?, ?>> caches = new ConcurrentLinkedQueue<>();
+
+  NodeHealth(Seawall seawall) {
+    this.seawall = seawall;
+    seawall.control().onEachCache(caches::add);
+  }
+
+  Report report() {
     NodeStats stats = seawall.stats();
     boolean redis = seawall.control().usesRedis();
     Map<String, Object> details = new LinkedHashMap<>();
@@ -22,6 +35,12 @@ record HealthReport(String status, Map<String, Object> details) {
     details.put("pendingKeys", stats.pendingKeys());
     details.put("runningLoads", stats.runningLoads());
     details.put("waitingLoads", stats.waitingLoads());
-    return new HealthReport(redis && stats.degraded() ? "DEGRADED" : "UP", details);
+    details.put("breakerOpen", stats.breakerOpen());
+    // The count alone, as keys may be secrets.
+    details.put(
+        "auditMismatches",
+        caches.stream().mapToLong(cache -> cache.stats().audit().mismatches()).sum());
+    boolean degraded = stats.breakerOpen() || (redis && stats.degraded());
+    return new Report(degraded ? "DEGRADED" : "UP", details);
   }
 }
