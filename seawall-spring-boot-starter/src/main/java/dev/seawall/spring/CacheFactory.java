@@ -16,7 +16,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Predicate;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -118,17 +118,22 @@ final class CacheFactory {
                   + name
                   + "' is loaded by its annotated methods. Call those, or pass a loader.");
         };
-    Predicate<String> hasKey = text -> true;
+    Function<String, @Nullable String> normalize = text -> text;
     Class<?> bulkType = null;
     if (given != null) {
       TextRules<?, ?> rules = new TextRules<>(given, types, expiry);
       rules.applyTo(builder);
-      hasKey = rules::hasKey;
+      normalize = text -> rules.hasKey(text) ? rules.normalize(text) : null;
       bulkType = rules.bulkType();
       loader = bulkType == null ? loader : rules::load;
     }
     CachePolicy policy =
-        new CachePolicy(expiry.ttl(), properties.guard().loadTimeout(), hasKey, bulkType);
+        new CachePolicy(
+            expiry.ttl(),
+            properties.guard().loadTimeout(),
+            () -> settings.varyingPrefix().apply(name),
+            normalize,
+            bulkType);
     SpringCache cache = new SpringCache(builder.build(loader), types, policy);
     SeawallAutoConfiguration.LOG.log(
         INFO,

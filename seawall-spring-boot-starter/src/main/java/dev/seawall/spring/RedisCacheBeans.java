@@ -6,8 +6,8 @@ import java.lang.reflect.Method;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 import org.springframework.context.ApplicationContext;
-import org.springframework.data.redis.cache.CacheKeyPrefix;
 import org.springframework.data.redis.cache.RedisCacheConfiguration;
 import org.springframework.data.redis.cache.RedisCacheManager;
 import org.springframework.data.redis.cache.RedisCacheManager.RedisCacheManagerBuilder;
@@ -43,13 +43,19 @@ final class RedisCacheBeans {
       }
     }
     Map<String, Expiry> byCache = new HashMap<>();
+    Map<String, UnaryOperator<String>> prefixes = new HashMap<>();
     for (String cache : builder.getConfiguredCaches()) {
-      byCache.put(cache, expiryOf(builder.getCacheConfigurationFor(cache).orElseThrow()));
+      RedisCacheConfiguration own = builder.getCacheConfigurationFor(cache).orElseThrow();
+      byCache.put(cache, expiryOf(own));
+      prefixes.put(cache, KeyPrefixes.varyingPart(own));
     }
     RedisCacheConfiguration usual = builder.cacheDefaults();
-    String prefix = usual.usePrefix() ? usual.getKeyPrefixFor("") : "";
+    UnaryOperator<String> usualPrefix = KeyPrefixes.varyingPart(usual);
     return new SpringSettings(
-        prefix.replaceFirst(CacheKeyPrefix.SEPARATOR + "$", ""), expiryOf(usual), byCache);
+        KeyPrefixes.fixedPart(usual),
+        expiryOf(usual),
+        byCache,
+        cache -> prefixes.getOrDefault(cache, usualPrefix).apply(cache));
   }
 
   private static RedisCacheConfiguration configurationOf(SpringSettings properties) {

@@ -2,6 +2,7 @@ package dev.seawall.spring;
 
 import java.time.Duration;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.context.ApplicationContext;
 import org.springframework.util.ClassUtils;
@@ -11,8 +12,13 @@ import org.springframework.util.ClassUtils;
  *
  * @param keyPrefix empty if there is none
  * @param byCache the caches that were configured one by one
+ * @param varyingPrefix from a cache's name to what sets its keys apart at this moment, or empty
  */
-record SpringSettings(String keyPrefix, Expiry usual, Map<String, Expiry> byCache) {
+record SpringSettings(
+    String keyPrefix,
+    Expiry usual,
+    Map<String, Expiry> byCache,
+    UnaryOperator<String> varyingPrefix) {
   private static final String PREFIX = "spring.cache.redis.";
 
   static SpringSettings of(ApplicationContext context) {
@@ -24,7 +30,8 @@ record SpringSettings(String keyPrefix, Expiry usual, Map<String, Expiry> byCach
             Expiry.after(
                 binder.bind(PREFIX + "time-to-live", Duration.class).orElse(Expiry.DEFAULT_TTL),
                 binder.bind(PREFIX + "cache-null-values", Boolean.class).orElse(true)),
-            Map.of());
+            Map.of(),
+            cache -> "");
     return ClassUtils.isPresent(
             "org.springframework.data.redis.cache.RedisCacheConfiguration",
             context.getClassLoader())

@@ -12,7 +12,6 @@ import dev.seawall.spring.values.ValueTypes;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.UUID;
 import java.util.function.Function;
@@ -59,6 +58,11 @@ final class TextRules<K, V> {
     }
   }
 
+  String normalize(String text) {
+    UnaryOperator<K> normalizer = rules.normalizer;
+    return normalizer == null ? text : CacheKeys.text(normalizer.apply(key(text)));
+  }
+
   private K key(String text) {
     return requireNonNull(conversions.convert(text, rules.keyType));
   }
@@ -74,9 +78,8 @@ final class TextRules<K, V> {
   }
 
   void applyTo(CacheBuilder<String, Entry> cache) {
-    UnaryOperator<K> normalizer = rules.normalizer;
-    if (normalizer != null) {
-      cache.normalizeKeys(text -> CacheKeys.text(normalizer.apply(key(text))));
+    if (rules.normalizer != null) {
+      cache.normalizeKeys(this::normalize);
     }
     Predicate<? super K> validKeys = rules.validKeys;
     if (validKeys != null) {
@@ -101,15 +104,11 @@ final class TextRules<K, V> {
     Map<String, Entry> found = new HashMap<>();
     requireNonNull(rules.bulkLoader)
         .loadAll(keys)
-        .forEach((key, value) -> found.put(CacheKeys.text(key), entry(key, value)));
+        .forEach((key, value) -> found.put(normalize(CacheKeys.text(key)), entry(key, value)));
     return found;
   }
 
-  /** One key, which the bulk loader may spell in its own way. */
   @Nullable Entry load(String text) throws Exception {
-    return loadAll(Set.of(text)).values().stream()
-        .filter(Objects::nonNull)
-        .findFirst()
-        .orElse(null);
+    return loadAll(Set.of(text)).get(text);
   }
 }

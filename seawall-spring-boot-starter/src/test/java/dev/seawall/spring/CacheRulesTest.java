@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -92,6 +93,27 @@ class CacheRulesTest {
         service -> {
           service.get("ABC", load("first"));
           assertThat(service.get("abc", load("second"))).contains("first");
+        });
+  }
+
+  @Test
+  void methodMayCallAnotherWithAnotherSpellingOfItsKey() {
+    with(
+        CacheRules.of("rows", String.class, String.class)
+            .normalizeKeys(key -> key.toLowerCase(Locale.ROOT)),
+        service ->
+            assertThat(service.get("ABC", () -> service.get("abc", load("inner")).orElseThrow()))
+                .contains("inner"));
+  }
+
+  @Test
+  void rowsThatTheBulkLoaderWasNotAskedForAnswerNoOtherKey() {
+    with(
+        rules.bulkLoader(keys -> Map.of(1L, "one", 2L, "two")),
+        service -> {
+          assertThat(service.get(1, load("method"))).contains("one");
+          assertThat(service.get(2, load("method"))).contains("two");
+          assertThat(service.get(3, load("method"))).isEmpty();
         });
   }
 

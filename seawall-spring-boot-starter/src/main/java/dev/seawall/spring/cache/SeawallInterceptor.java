@@ -20,6 +20,8 @@ import org.springframework.cache.Cache;
 import org.springframework.cache.CacheManager;
 import org.springframework.cache.interceptor.CacheInterceptor;
 import org.springframework.cache.interceptor.CacheOperation;
+import org.springframework.cache.interceptor.CacheOperationInvocationContext;
+import org.springframework.cache.interceptor.CacheResolver;
 import org.springframework.core.KotlinDetector;
 
 /**
@@ -29,6 +31,9 @@ import org.springframework.core.KotlinDetector;
  */
 final class SeawallInterceptor extends CacheInterceptor {
   private static final long serialVersionUID = 1L;
+
+  /** Spring's constructor of a context resolves its caches, and takes no argument for them. */
+  private static final ThreadLocal<@Nullable List<SpringCache>> RESOLVED = new ThreadLocal<>();
 
   private record Step(Annotated annotation, CacheOperationMetadata metadata) {}
 
@@ -91,6 +96,13 @@ final class SeawallInterceptor extends CacheInterceptor {
     return types == null
         ? super.invoke(invocation)
         : new CachedCall(plan.method(types), operations, proxied).run();
+  }
+
+  @Override
+  protected Collection<? extends Cache> getCaches(
+      CacheOperationInvocationContext<CacheOperation> context, CacheResolver resolver) {
+    List<SpringCache> resolved = RESOLVED.get();
+    return resolved != null ? resolved : super.getCaches(context, resolver);
   }
 
   /** What is the same in every call of one method of one class. */
@@ -189,7 +201,13 @@ final class SeawallInterceptor extends CacheInterceptor {
 
     @Override
     public Operation afresh() {
-      return new Context(step, arguments, getTarget());
+      // A resolver may go by the caller's thread, and a future may end on another.
+      RESOLVED.set(caches);
+      try {
+        return new Context(step, arguments, getTarget());
+      } finally {
+        RESOLVED.remove();
+      }
     }
   }
 }

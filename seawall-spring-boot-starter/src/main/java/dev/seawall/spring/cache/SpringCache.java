@@ -30,6 +30,8 @@ public final class SpringCache implements org.springframework.cache.Cache {
   /** A reason may name a class, and classes can be generated without end. */
   private static final int MAX_WARNINGS = 100;
 
+  private record Prefixed(String prefix, Object key) {}
+
   final Cache<String, Entry> core;
   final CacheControl<String, Entry> control;
   final CachePolicy policy;
@@ -58,18 +60,25 @@ public final class SpringCache implements org.springframework.cache.Cache {
 
   /** Null if nothing can be cached under this key. */
   @Nullable Slot slot(Object key, ValueForm form, @Nullable Predicate<@Nullable Object> keeps) {
+    String prefix = policy.prefix().get();
+    if (!prefix.isEmpty()) {
+      warnOnce(
+          "has a key prefix that varies, and is therefore part of each key. A change feed cannot name such keys.");
+    }
     String text;
     try {
-      text = CacheKeys.text(key);
+      text = CacheKeys.text(prefix.isEmpty() ? key : new Prefixed(prefix, key));
     } catch (NotCacheableException e) {
       warnOnce("is bypassed for a key that cannot be cached: " + e.getMessage());
       return null;
     }
-    if (!policy.hasKey().test(text)) {
+    // Here and not only in the core, so that a normalizer that throws does so with no write open.
+    String normal = policy.normalize().apply(text);
+    if (normal == null) {
       warnOnce("is bypassed for keys that are not of the key type of its CacheRules");
       return null;
     }
-    return new Slot(this, key, text, form, keeps);
+    return new Slot(this, key, normal, form, keeps);
   }
 
   private List<Slot> slots(Object key, ValueForm form) {
