@@ -51,9 +51,19 @@ public final class BinlogSource implements Source {
   @Override
   public void check(Connection control) throws SQLException {
     Map<String, String> settings = new HashMap<>();
-    for (List<String> row : Sql.run(control, "SHOW GLOBAL VARIABLES LIKE '%bin%'")) {
-      settings.put(row.get(0), row.get(1));
+    for (String name : List.of("%bin%", "wsrep_on", "log_slave_updates")) {
+      for (List<String> row : Sql.run(control, "SHOW GLOBAL VARIABLES LIKE '" + name + "'")) {
+        settings.put(row.get(0), row.get(1));
+      }
     }
+    List<String> problems = problemsOf(settings);
+    Catalog catalog = Catalog.read(control, terms);
+    problems.addAll(catalog.problems());
+    problems.addAll(filteredOut(control, catalog));
+    Terms.refuse(problems);
+  }
+
+  static List<String> problemsOf(Map<String, String> settings) {
     List<String> problems = new ArrayList<>();
     if (!settings.containsKey("binlog_row_metadata")) {
       problems.add("It needs binlog_row_metadata, and so MySQL 8 or MariaDB 10.5 or newer.");
@@ -66,10 +76,10 @@ public final class BinlogSource implements Source {
                 "Set %s to '%s' on the server; it is '%s'.".formatted(name, wanted, actual));
           }
         });
-    Catalog catalog = Catalog.read(control, terms);
-    problems.addAll(catalog.problems());
-    problems.addAll(filteredOut(control, catalog));
-    Terms.refuse(problems);
+    if ("ON".equals(settings.get("wsrep_on")) && "OFF".equals(settings.get("log_slave_updates"))) {
+      problems.add("Set log_slave_updates to 'ON', or the other Galera nodes' writes are not logged.");
+    }
+    return problems;
   }
 
   private static List<String> filteredOut(Connection control, Catalog catalog) throws SQLException {
