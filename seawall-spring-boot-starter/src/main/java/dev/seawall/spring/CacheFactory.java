@@ -7,6 +7,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.seawall.CacheBuilder;
 import dev.seawall.Loader;
 import dev.seawall.Seawall;
+import dev.seawall.spi.NoLoader;
 import dev.seawall.spring.SeawallProperties.CacheOptions;
 import dev.seawall.spring.cache.CachePolicy;
 import dev.seawall.spring.cache.Entry;
@@ -112,12 +113,10 @@ final class CacheFactory {
             .ttl(Entry::lifetime)
             .absentTtl(absentTtl);
     Loader<String, Entry> loader =
-        text -> {
-          throw new IllegalStateException(
-              "Cache '"
-                  + name
-                  + "' is loaded by its annotated methods. Call those, or pass a loader.");
-        };
+        new NoLoader<>(
+            "Cache '"
+                + name
+                + "' is loaded by its annotated methods. Call those, or pass a loader.");
     Function<String, @Nullable String> normalize = text -> text;
     Class<?> bulkType = null;
     if (given != null) {

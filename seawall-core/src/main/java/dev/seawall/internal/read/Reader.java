@@ -15,6 +15,7 @@ import dev.seawall.internal.local.ReadLease;
 import dev.seawall.internal.local.Tenure;
 import dev.seawall.internal.stats.HotKeys;
 import dev.seawall.spi.AsyncLoader;
+import dev.seawall.spi.NoLoader;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -70,6 +71,7 @@ public final class Reader<K, V> {
     dispatcher = new Dispatcher<>(parts, counters);
     calls = new Calls<>(parts, dispatcher, transactions);
     auditor = parts.options().auditsPerSecond() == 0 ? null : new Auditor<>(parts, calls, repair);
+    boolean canAsk = !(parts.options().loader() instanceof NoLoader<?, ?>);
     knownKeys =
         parts.options().knownKeys() == null
             ? null
@@ -77,7 +79,7 @@ public final class Reader<K, V> {
                 parts,
                 parts.options().knownKeys(),
                 wholeLease,
-                key -> calls.loadAlone(key) != null);
+                key -> canAsk && calls.loadAlone(key) != null);
     hotKeys =
         new HotKeys<>(
             parts.options().hotKeys(),
