@@ -18,6 +18,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.springframework.cache.interceptor.SimpleKey;
 
 /** Turns the mappings in properties into {@link Mappings}. */
 final class PropertyMappings {
@@ -62,8 +63,12 @@ final class PropertyMappings {
           parts -> {
             // Spring takes a single argument for the key, but wraps a null as it does several.
             String single = parts.size() == 1 ? parts.get(0) : null;
-            return text.apply(single != null ? single : parts);
+            return text.apply(single != null ? single : new SimpleKey(parts.toArray()));
           });
+      if (mapping.columns().size() > 1) {
+        // The key of an expression such as {#shop, #sku}, which the mapping may mean as well.
+        builder.keys(mapping.table(), ofStrings(cache), mapping.columns(), text::apply);
+      }
     } else {
       builder.keys(mapping.table(), cache, mapping.columns().toArray(String[]::new));
     }

@@ -3,6 +3,7 @@ package dev.seawall.spring.values;
 import dev.seawall.spi.KeyTexts;
 import dev.seawall.spi.UncacheableException;
 import java.lang.reflect.Field;
+import java.util.Collection;
 import java.util.Objects;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -13,6 +14,9 @@ import org.springframework.util.ReflectionUtils;
 public final class CacheKeys {
   /** Keeps {@code findAll()} apart from {@code findByIds(List.of())}. */
   private record NoArguments() {}
+
+  /** Keeps {@code findAll(List.of(1, 2))} apart from {@code find(1, 2)}. */
+  private record OneList(Object elements) {}
 
   private static final KeyTexts TEXTS = KeyTexts.with(CacheKeys::unwrapperOf);
 
@@ -29,7 +33,8 @@ public final class CacheKeys {
       throw new NotCacheableException("A null key cannot be cached. Give it a value.", null);
     }
     try {
-      return TEXTS.text(springKey);
+      boolean list = springKey instanceof Collection<?> || springKey.getClass().isArray();
+      return TEXTS.text(list ? new OneList(springKey) : springKey);
     } catch (UncacheableException e) {
       throw new NotCacheableException(e.getMessage(), e);
     }

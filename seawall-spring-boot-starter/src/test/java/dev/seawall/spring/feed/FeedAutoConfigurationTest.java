@@ -64,6 +64,11 @@ class FeedAutoConfigurationTest {
       return query("shop = ? AND sku = ?", shop, sku);
     }
 
+    @Cacheable(cacheNames = "by-shelf", key = "{#p1, #p0}")
+    public Integer onShelf(String sku, int shop) {
+      return query("shop = ? AND sku = ?", shop, sku);
+    }
+
     @Cacheable(cacheNames = "by-sku", key = "'sku:' + #p0")
     public Integer bySku(String sku) {
       return query("sku = ?", sku);
@@ -152,13 +157,14 @@ class FeedAutoConfigurationTest {
                       List.of(
                           prices.byId(1),
                           prices.byShelf(7, "tea, green"),
+                          prices.onShelf("tea, green", 7),
                           prices.bySku("tea, green"),
                           prices.total(),
                           typed.get(1L),
                           prices.byId(2));
-              awaitCached(read, 10, 10, 10, 30, 10, 20);
+              awaitCached(read, 10, 10, 10, 10, 30, 10, 20);
               JDBC.execute("UPDATE product SET price = 11 WHERE id = 1");
-              awaitCached(read, 11, 11, 11, 31, 11, 20);
+              awaitCached(read, 11, 11, 11, 11, 31, 11, 20);
             });
   }
 

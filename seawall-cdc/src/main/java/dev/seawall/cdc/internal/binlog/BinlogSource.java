@@ -77,7 +77,8 @@ public final class BinlogSource implements Source {
           }
         });
     if ("ON".equals(settings.get("wsrep_on")) && "OFF".equals(settings.get("log_slave_updates"))) {
-      problems.add("Set log_slave_updates to 'ON', or the other Galera nodes' writes are not logged.");
+      problems.add(
+          "Set log_slave_updates to 'ON', or the other Galera nodes' writes are not logged.");
     }
     return problems;
   }
