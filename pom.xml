@@ -6,7 +6,7 @@
 
   <groupId>dev.seawall</groupId>
   <artifactId>seawall-parent</artifactId>
-  <version>0.1.0-SNAPSHOT</version>
+  <version>0.1.0</version>
   <packaging>pom</packaging>
 
   <name>Seawall</name>
