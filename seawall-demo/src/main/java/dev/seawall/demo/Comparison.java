@@ -1,5 +1,6 @@
 package dev.seawall.demo;
 
+import dev.seawall.testkit.Workload;
 import java.sql.SQLException;
 import java.util.Optional;
 import java.util.UUID;

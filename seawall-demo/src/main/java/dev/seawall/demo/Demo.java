@@ -1,6 +1,8 @@
 package dev.seawall.demo;
 
 import dev.seawall.testkit.RedisServer;
+import dev.seawall.testkit.Trace;
+import dev.seawall.testkit.Workload;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.SQLException;
@@ -9,6 +11,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The command line. It exits with 1 if Seawall did badly, and with 2 for bad input. */
 public final class Demo {
+  private static final int MAX_OPERATIONS = 200_000;
+  private static final int KEYS = 20_000;
   private static final int WARM_UP_OPERATIONS = 100_000;
   private static final String USAGE =
       """
@@ -26,7 +30,7 @@ public final class Demo {
 
   private static int run(String[] arguments) throws SQLException {
     if (arguments.length == 0) {
-      return compare("Zipf workload", Workload.zipf(Workload.MAX_OPERATIONS));
+      return compare("Zipf workload", Workload.zipf(MAX_OPERATIONS, KEYS));
     }
     if (arguments.length > 1 || arguments[0].startsWith("-")) {
       System.out.println(USAGE);
@@ -41,10 +45,10 @@ public final class Demo {
       return 2;
     }
     String part =
-        accesses.length > Workload.MAX_OPERATIONS
-            ? ", the first %,d of %,d accesses".formatted(Workload.MAX_OPERATIONS, accesses.length)
+        accesses.length > MAX_OPERATIONS
+            ? ", the first %,d of %,d accesses".formatted(MAX_OPERATIONS, accesses.length)
             : "";
-    return compare(file.getFileName() + part, new Workload(accesses));
+    return compare(file.getFileName() + part, new Workload(accesses, MAX_OPERATIONS));
   }
 
   private static int compare(String source, Workload workload) throws SQLException {
@@ -52,7 +56,7 @@ public final class Demo {
     try (RedisServer redis = startRedis()) {
       String uri = redis == null ? null : redis.uri();
       System.out.println("Warming up the JVM on both sides, with caches that are then dropped...");
-      Comparison warmUp = Comparison.run(Workload.zipf(WARM_UP_OPERATIONS), uri);
+      Comparison warmUp = Comparison.run(Workload.zipf(WARM_UP_OPERATIONS, KEYS), uri);
       System.out.println("Replaying, from cold caches...");
       Comparison result = Comparison.run(workload, uri);
       System.out.printf("%n%s%n", result.toTable());

@@ -2,6 +2,7 @@ package dev.seawall.demo;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.seawall.testkit.Workload;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;

@@ -3,11 +3,12 @@ package dev.seawall.demo;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.seawall.testkit.RedisServer;
+import dev.seawall.testkit.Workload;
 import java.sql.SQLException;
 import org.junit.jupiter.api.Test;
 
 class ComparisonTest {
-  private final Workload workload = Workload.zipf(5_000);
+  private final Workload workload = Workload.zipf(5_000, 20_000);
 
   @Test
   void seawallHitsInBothTiersAndIsNeverStale() throws SQLException {

@@ -1,4 +1,4 @@
-package dev.seawall.demo;
+package dev.seawall.testkit;
 
 import static java.nio.charset.StandardCharsets.UTF_16;
 import static java.nio.charset.StandardCharsets.UTF_8;

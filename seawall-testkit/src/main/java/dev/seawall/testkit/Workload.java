@@ -1,4 +1,4 @@
-package dev.seawall.demo;
+package dev.seawall.testkit;
 
 import java.util.Arrays;
 import java.util.BitSet;
@@ -7,38 +7,37 @@ import org.apache.commons.math3.distribution.ZipfDistribution;
 import org.apache.commons.math3.random.Well19937c;
 
 /** A sequence of keys, of which a fixed, random 5% are written and the others read. */
-final class Workload {
-  /** What fits well under a minute on two cores. A longer trace is cut to this. */
-  static final int MAX_OPERATIONS = 200_000;
-
-  private static final int ZIPF_KEYS = 20_000;
+public final class Workload {
   private static final double WRITE_SHARE = 0.05;
 
   private final long[] keys;
   private final BitSet writes = new BitSet();
 
-  Workload(long[] accesses) {
-    keys = Arrays.copyOf(accesses, Math.min(accesses.length, MAX_OPERATIONS));
+  /** Takes the first {@code maxOperations} of {@code accesses}. */
+  public Workload(long[] accesses, int maxOperations) {
+    keys = Arrays.copyOf(accesses, Math.min(accesses.length, maxOperations));
     Random random = new Random(1);
     for (int i = 0; i < keys.length; i++) {
       writes.set(i, random.nextDouble() < WRITE_SHARE);
     }
   }
 
-  static Workload zipf(int operations) {
-    int[] ranks = new ZipfDistribution(new Well19937c(1), ZIPF_KEYS, 1.0).sample(operations);
-    return new Workload(Arrays.stream(ranks).asLongStream().toArray());
+  /** The same on every call: keys from 1 to {@code keyCount}, with the exponent 1. */
+  public static Workload zipf(int operations, int keyCount) {
+    int[] ranks = new ZipfDistribution(new Well19937c(1), keyCount, 1.0).sample(operations);
+    return new Workload(Arrays.stream(ranks).asLongStream().toArray(), operations);
   }
 
-  long[] keys() {
+  /** The key of each operation. Not a copy. */
+  public long[] keys() {
     return keys;
   }
 
-  boolean isWrite(int operation) {
+  public boolean isWrite(int operation) {
     return writes.get(operation);
   }
 
-  int reads() {
+  public int reads() {
     return keys.length - writes.cardinality();
   }
 

@@ -1,4 +1,4 @@
-package dev.seawall.demo;
+package dev.seawall.testkit;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_16;
@@ -21,7 +21,7 @@ import java.util.stream.LongStream;
 import java.util.zip.GZIPInputStream;
 
 /** Reads a file of keys: big-endian 32-bit integers, or text with one a line; gzipped or not. */
-final class Trace {
+public final class Trace {
   private static final int MAX_BYTES = 256 << 20;
   private static final int HEAD_BYTES = 4096;
   private static final int QUOTED_CHARACTERS = 40;
@@ -43,7 +43,7 @@ final class Trace {
    *
    * @throws IOException whose message says what is wrong with the file
    */
-  static long[] read(Path file) throws IOException {
+  public static long[] read(Path file) throws IOException {
     byte[] bytes;
     try (InputStream in = Files.newInputStream(file)) {
       bytes = readBounded(in);
