@@ -94,6 +94,11 @@ public enum Row {
       Schedule.ROUNDS,
       ColdStart::new,
       List.of(SEAWALL, JETCACHE, CACHE_ASIDE)),
+  MEMORY(
+      "Bytes an entry beyond plain Caffeine, and beyond `SET items:<key> <value> EX` in Redis",
+      Schedule.ONCE,
+      Memory::new,
+      List.of(SEAWALL)),
   HOT_KEY(
       "One key with a TTL of 2 s and a load of 100 ms, read on 4 nodes for 60 s",
       Schedule.SIDE_BY_SIDE,
