@@ -4,22 +4,21 @@
          xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 http://maven.apache.org/xsd/maven-4.0.0.xsd">
   <modelVersion>4.0.0</modelVersion>
 
-  <groupId>dev.seawall</groupId>
+  <parent>
+    <groupId>dev.seawall</groupId>
+    <artifactId>seawall-bom</artifactId>
+    <version>0.1.0</version>
+    <relativePath>seawall-bom/pom.xml</relativePath>
+  </parent>
+
   <artifactId>seawall-parent</artifactId>
-  <version>0.1.0</version>
   <packaging>pom</packaging>
 
   <name>Seawall</name>
   <description>A two-tier read-through cache that keeps a database safe and stays correct.</description>
 
-  <licenses>
-    <license>
-      <name>Apache-2.0</name>
-      <url>https://www.apache.org/licenses/LICENSE-2.0.txt</url>
-    </license>
-  </licenses>
-
   <modules>
+    <module>seawall-bom</module>
     <module>seawall-testkit</module>
     <module>seawall-core</module>
     <module>seawall-jdbc</module>
@@ -37,6 +36,11 @@
 
   <properties>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
+    <!-- Every file in a jar bears this date, so the same source gives the same bytes. -->
+    <project.build.outputTimestamp>2027-01-01T00:00:00Z</project.build.outputTimestamp>
+    <!-- A module that is not for users sets this. It then gets no sources and no Javadoc jar. -->
+    <maven.install.skip>false</maven.install.skip>
+    <javadoc.hidden>*.internal,*.internal.*</javadoc.hidden>
     <maven.compiler.release>17</maven.compiler.release>
     <!-- The oldest Lettuce that is supported. Tests override it to run on a newer one. -->
     <lettuce.version>6.6.0.RELEASE</lettuce.version>
@@ -45,21 +49,6 @@
 
   <dependencyManagement>
     <dependencies>
-      <dependency>
-        <groupId>dev.seawall</groupId>
-        <artifactId>seawall-core</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>dev.seawall</groupId>
-        <artifactId>seawall-jdbc</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>dev.seawall</groupId>
-        <artifactId>seawall-cdc</artifactId>
-        <version>${project.version}</version>
-      </dependency>
       <dependency>
         <groupId>dev.seawall</groupId>
         <artifactId>seawall-testkit</artifactId>
@@ -137,6 +126,18 @@
   </dependencies>
 
   <build>
+    <resources>
+      <resource>
+        <directory>src/main/resources</directory>
+      </resource>
+      <resource>
+        <directory>${maven.multiModuleProjectDirectory}</directory>
+        <includes>
+          <include>LICENSE</include>
+        </includes>
+        <targetPath>META-INF</targetPath>
+      </resource>
+    </resources>
     <plugins>
       <plugin>
         <artifactId>maven-resources-plugin</artifactId>
@@ -166,9 +167,47 @@
         <version>3.4.2</version>
       </plugin>
       <plugin>
+        <artifactId>maven-source-plugin</artifactId>
+        <version>3.3.1</version>
+        <configuration>
+          <skipSource>${maven.install.skip}</skipSource>
+        </configuration>
+        <executions>
+          <execution>
+            <goals>
+              <goal>jar-no-fork</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-javadoc-plugin</artifactId>
+        <version>3.12.0</version>
+        <configuration>
+          <skip>${maven.install.skip}</skip>
+          <legacyMode>true</legacyMode>
+          <excludePackageNames>${javadoc.hidden}</excludePackageNames>
+          <!-- Parameters and results are told in the prose, not in tags. -->
+          <doclint>all,-missing</doclint>
+          <detectJavaApiLink>false</detectJavaApiLink>
+          <detectOfflineLinks>false</detectOfflineLinks>
+          <locale>en</locale>
+          <notimestamp>true</notimestamp>
+          <quiet>true</quiet>
+          <bottom>Licensed under the Apache License, Version 2.0.</bottom>
+          <additionalJOption>-J-XX:TieredStopAtLevel=1</additionalJOption>
+        </configuration>
+        <executions>
+          <execution>
+            <goals>
+              <goal>jar</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
         <groupId>com.diffplug.spotless</groupId>
         <artifactId>spotless-maven-plugin</artifactId>
-        <version>3.11.0</version>
         <configuration>
           <java>
             <googleJavaFormat>
@@ -181,11 +220,83 @@
   </build>
 
   <profiles>
-    <!-- The formatter check, Error Prone on all code, and NullAway on the source. -->
+    <!-- The formatter, Error Prone on all code, NullAway on the source, and what users receive. -->
     <profile>
       <id>checks</id>
+      <properties>
+        <maven.javadoc.failOnWarnings>true</maven.javadoc.failOnWarnings>
+      </properties>
       <build>
         <plugins>
+          <plugin>
+            <artifactId>maven-enforcer-plugin</artifactId>
+            <version>3.6.2</version>
+            <executions>
+              <execution>
+                <id>users-classpath</id>
+                <phase>package</phase>
+                <goals>
+                  <goal>enforce</goal>
+                </goals>
+                <configuration>
+                  <skip>${maven.install.skip}</skip>
+                  <rules>
+                    <bannedDependencies>
+                      <message>This would reach every user's classpath. Make it optional or test-scoped, or allow it in the root pom.</message>
+                      <excludes>
+                        <exclude>*:*:*:*:compile</exclude>
+                        <exclude>*:*:*:*:runtime</exclude>
+                      </excludes>
+                      <includes>
+                        <include>dev.seawall:seawall-core</include>
+                        <include>dev.seawall:seawall-jdbc</include>
+                        <include>dev.seawall:seawall-micrometer</include>
+                        <!-- The core's. -->
+                        <include>com.dynatrace.hash4j:hash4j</include>
+                        <include>com.github.ben-manes.caffeine:caffeine</include>
+                        <include>com.google.errorprone:error_prone_annotations</include>
+                        <include>io.lettuce:lettuce-core</include>
+                        <include>io.netty</include>
+                        <include>io.projectreactor:reactor-core</include>
+                        <include>org.apache.fory:fory-core</include>
+                        <include>org.jspecify:jspecify</include>
+                        <include>org.objenesis:objenesis</include>
+                        <include>org.reactivestreams:reactive-streams</include>
+                        <include>org.slf4j:slf4j-api</include>
+                        <include>redis.clients.authentication:redis-authx-core</include>
+                        <!-- The change feed's. -->
+                        <include>com.github.luben:zstd-jni</include>
+                        <include>io.debezium:mysql-binlog-connector-java</include>
+                        <!-- Micrometer's. -->
+                        <include>io.micrometer:micrometer-commons</include>
+                        <include>io.micrometer:micrometer-core</include>
+                        <include>io.micrometer:micrometer-observation</include>
+                        <include>org.hdrhistogram:HdrHistogram</include>
+                        <include>org.latencyutils:LatencyUtils</include>
+                        <!-- The starter's: what every Spring Boot application has, and the dashboard's charts. -->
+                        <include>ch.qos.logback</include>
+                        <include>jakarta.annotation:jakarta.annotation-api</include>
+                        <include>org.apache.logging.log4j</include>
+                        <include>org.slf4j:jul-to-slf4j</include>
+                        <include>org.springframework:spring-aop</include>
+                        <include>org.springframework:spring-beans</include>
+                        <include>org.springframework:spring-context</include>
+                        <include>org.springframework:spring-core</include>
+                        <include>org.springframework:spring-expression</include>
+                        <include>org.springframework:spring-jcl</include>
+                        <include>org.springframework.boot:spring-boot</include>
+                        <include>org.springframework.boot:spring-boot-autoconfigure</include>
+                        <include>org.springframework.boot:spring-boot-starter</include>
+                        <include>org.springframework.boot:spring-boot-starter-logging</include>
+                        <include>org.webjars.npm:uplot</include>
+                        <include>org.yaml:snakeyaml</include>
+                      </includes>
+                    </bannedDependencies>
+                  </rules>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
           <plugin>
             <artifactId>maven-compiler-plugin</artifactId>
             <configuration>
@@ -239,6 +350,51 @@
                 </goals>
               </execution>
             </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+
+    <!--
+      Adds the module descriptor to the jar. The code is compiled once more with it, which proves its
+      requires. It stays out of the first compilation, where warnings are errors: Fory's descriptor
+      names an incubating module, and Java 17 cannot silence that warning.
+    -->
+    <profile>
+      <id>module-descriptor</id>
+      <activation>
+        <file>
+          <exists>src/main/module/module-info.java</exists>
+        </file>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-compiler-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>module-descriptor</id>
+                <phase>prepare-package</phase>
+                <goals>
+                  <goal>compile</goal>
+                </goals>
+                <configuration combine.self="override">
+                  <compileSourceRoots>
+                    <root>${project.basedir}/src/main/module</root>
+                    <root>${project.basedir}/src/main/java</root>
+                  </compileSourceRoots>
+                  <multiReleaseOutput>true</multiReleaseOutput>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-jar-plugin</artifactId>
+            <configuration>
+              <excludes>
+                <exclude>META-INF/versions/*/dev/**</exclude>
+              </excludes>
+            </configuration>
           </plugin>
         </plugins>
       </build>

@@ -18,6 +18,8 @@
     <spring-boot-4.version>4.2.0</spring-boot-4.version>
     <mybatis-starter.version>3.0.5</mybatis-starter.version>
     <maven.compiler.parameters>true</maven.compiler.parameters>
+    <!-- Applications use the root package only. -->
+    <javadoc.hidden>dev.seawall.spring.*</javadoc.hidden>
     <test.classes>test-classes</test.classes>
     <test.hidden>org.springframework.boot:spring-boot-health</test.hidden>
   </properties>
@@ -54,7 +56,6 @@
     <dependency>
       <groupId>dev.seawall</groupId>
       <artifactId>seawall-micrometer</artifactId>
-      <version>${project.version}</version>
       <exclusions>
         <!-- It comes with Actuator, to the applications that want it. -->
         <exclusion>
@@ -205,6 +206,17 @@
   <build>
     <testOutputDirectory>${project.build.directory}/${test.classes}</testOutputDirectory>
     <plugins>
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <configuration>
+          <archive>
+            <manifestEntries>
+              <!-- No descriptor, as Spring Boot's modules differ between 3.5 and 4. -->
+              <Automatic-Module-Name>dev.seawall.spring</Automatic-Module-Name>
+            </manifestEntries>
+          </archive>
+        </configuration>
+      </plugin>
       <plugin>
         <artifactId>maven-compiler-plugin</artifactId>
         <configuration>

@@ -13,6 +13,11 @@
   <artifactId>seawall-testkit</artifactId>
   <description>Real servers, a fault proxy and a history checker for tests. Not for publishing.</description>
 
+  <properties>
+    <maven.install.skip>true</maven.install.skip>
+    <maven.deploy.skip>true</maven.deploy.skip>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>org.seleniumhq.selenium</groupId>

@@ -1,0 +1,18 @@
+/**
+ * The cache. An application opens the packages of its keys and values to this module and to {@code
+ * org.apache.fory.core}.
+ */
+module dev.seawall {
+  requires transitive org.jspecify;
+  requires com.dynatrace.hash4j;
+  requires com.github.benmanes.caffeine;
+  requires io.netty.common;
+  requires io.netty.transport;
+  requires java.sql;
+  requires lettuce.core;
+  requires org.apache.fory.core;
+  requires org.objenesis;
+
+  exports dev.seawall;
+  exports dev.seawall.spi;
+}

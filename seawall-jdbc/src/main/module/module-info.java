@@ -1,0 +1,7 @@
+/** Transactions for plain JDBC, key scans, and the outbox. */
+module dev.seawall.jdbc {
+  requires transitive dev.seawall;
+  requires transitive java.sql;
+
+  exports dev.seawall.jdbc;
+}
