@@ -3,6 +3,7 @@
 # need_mariadb, need_postgres or need_openssl. Each leaves its program where the kit looks for it,
 # or says why not and returns 1.
 
+seawall_lib=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
 seawall_cache="${XDG_CACHE_HOME:-$HOME/.cache}/seawall"
 
 say() { echo "seawall: $*" >&2; }
@@ -21,23 +22,24 @@ has_postgres() { have initdb || compgen -G '/usr/lib/postgresql/*/bin/initdb' >/
 has_openssl() { have openssl; }
 
 install_with_apt() {
-  local package=$1 as_root=(env DEBIAN_FRONTEND=noninteractive) candidate
+  local package=$1 as_root=(env)
   have apt-get || return 1
+  say "installing $package with apt-get. No service is started."
   if [[ $(id -u) != 0 ]]; then
-    have sudo || return 1
-    as_root=(sudo "${as_root[@]}")
+    have sudo && sudo true || return 1
+    as_root=(sudo)
   fi
-  say "installing $package with apt-get, which may also start it as a system service"
-  # One unreachable source fails the update, though the others may hold the package.
-  "${as_root[@]}" apt-get update -qq || true
-  if [[ $package == redis-server ]]; then
-    candidate=$(LC_ALL=C apt-cache policy "$package" | grep Candidate)
-    if ! is_redis_7 "$candidate"; then
-      say "this distribution has no Redis 7"
-      return 1
-    fi
+  if [[ -z ${apt_updated:-} ]]; then
+    # One unreachable source fails the update, though the others may hold the package.
+    "${as_root[@]}" apt-get update -qq </dev/null || true
+    apt_updated=yes
   fi
-  "${as_root[@]}" apt-get install -y -qq --no-install-recommends "$package"
+  if [[ $package == redis-server ]] &&
+    ! is_redis_7 "$(LC_ALL=C apt-cache policy "$package" | grep Candidate)"; then
+    say "this distribution has no Redis 7"
+    return 1
+  fi
+  "${as_root[@]}" bash "$seawall_lib/apt-install.sh" "$package" </dev/null
 }
 
 install_with_conda() {
