@@ -1,5 +1,8 @@
 package dev.seawall;
 
+import static dev.seawall.TransactionNodes.CURRENT;
+import static dev.seawall.TransactionNodes.begin;
+import static dev.seawall.TransactionNodes.commit;
 import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
@@ -12,16 +15,12 @@ import dev.seawall.internal.write.Writer;
 import dev.seawall.spi.CacheControl;
 import dev.seawall.spi.OpenWrite;
 import dev.seawall.spi.Transaction;
-import dev.seawall.spi.Transaction.End;
-import dev.seawall.testkit.RedisServer;
 import java.time.Duration;
 import java.util.List;
-import java.util.OptionalLong;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -29,27 +28,10 @@ import org.junit.jupiter.api.Test;
  * Commits, writes and renewals that come later than the mark or transaction that they belong to.
  */
 class LateEventsTest {
-  private static final ThreadLocal<Transaction> CURRENT = new ThreadLocal<>();
-  private static final Fleet FLEET = new Fleet();
-  private static Seawall nodeA;
-  private static Seawall nodeB;
+  @AutoClose private static final TransactionNodes NODES = new TransactionNodes(node -> node);
 
   private final Rows rows = new Rows();
   private final String name = UUID.randomUUID().toString();
-
-  @BeforeAll
-  static void startNodes() {
-    String uri = FLEET.own(RedisServer.start()).uri();
-    Duration slack = Duration.ofSeconds(3);
-    nodeA = FLEET.node(uri, node -> node.leaseTime(slack).redisDeadline(slack));
-    nodeB = FLEET.node(uri, node -> node.leaseTime(slack).redisDeadline(slack));
-    nodeA.control().findTransactionsWith(CURRENT::get);
-  }
-
-  @AfterAll
-  static void stopNodes() throws Exception {
-    FLEET.close();
-  }
 
   @BeforeEach
   void addRow() {
@@ -61,24 +43,14 @@ class LateEventsTest {
     return node.cache(name, Long.class, String.class);
   }
 
-  private static Transaction begin(Seawall node, boolean readOnly) {
-    CURRENT.set(node.control().newTransaction(readOnly, OptionalLong.of(System.nanoTime())));
-    return CURRENT.get();
-  }
-
-  private static void commit(Transaction transaction) {
-    transaction.beforeCommit();
-    transaction.ended(End.COMMITTED);
-  }
-
   @Test
   void snapshotFromUnderAMarkIsNotStoredOnceTheMarkHasRunOut() {
-    snapshotOutlivesMark(nodeA);
+    snapshotOutlivesMark(NODES.a);
   }
 
   @Test
   void snapshotFromUnderAMarkIsNotStoredWithoutRedisEither() {
-    Seawall alone = FLEET.node(null);
+    Seawall alone = NODES.fleet.node(null);
     alone.control().findTransactionsWith(CURRENT::get);
     snapshotOutlivesMark(alone);
   }
@@ -98,9 +70,9 @@ class LateEventsTest {
 
   @Test
   void writeThatOutlivesItsTransactionInvalidatesWhenItEnds() {
-    Cache<Long, String> a = on(nodeA).build(rows::find);
-    Cache<Long, String> b = on(nodeB).build(rows::find);
-    Transaction transaction = begin(nodeA, false);
+    Cache<Long, String> a = on(NODES.a).build(rows::find);
+    Cache<Long, String> b = on(NODES.b).build(rows::find);
+    Transaction transaction = begin(NODES.a, false);
     OpenWrite<Long, String> write = CacheControl.of(a).beginWrite(List.of(1L)).join();
     commit(transaction);
     assertThat(b.getAll(List.of(1L, 2L))).containsOnlyKeys(1L);
@@ -114,9 +86,9 @@ class LateEventsTest {
 
   @Test
   void ttlFunctionThatThrowsAfterACommitLeavesNoLeaseBehind() throws Exception {
-    Cache<Long, String> a = on(nodeA).ttl(Duration::parse).build(rows::find);
-    Cache<Long, String> b = on(nodeB).build(rows::find);
-    Transaction transaction = begin(nodeA, false);
+    Cache<Long, String> a = on(NODES.a).ttl(Duration::parse).build(rows::find);
+    Cache<Long, String> b = on(NODES.b).build(rows::find);
+    Transaction transaction = begin(NODES.a, false);
     a.get(1L);
     commit(transaction);
     assertThat(b.getAsync(1L).get(10, SECONDS)).isEqualTo("v1");
@@ -124,14 +96,14 @@ class LateEventsTest {
 
   @Test
   void noFilterIsBuiltWhileTheWholeCacheIsBeingWritten() {
-    Cache<Long, String> a = on(nodeA).build(rows::find);
+    Cache<Long, String> a = on(NODES.a).build(rows::find);
     Cache<Long, String> b =
-        on(nodeB)
+        on(NODES.b)
             .knownKeys(rows::forEachId)
             .rebuildFilterEvery(Duration.ofSeconds(1))
             .build(rows::find);
     OpenWrite<Long, String> write = CacheControl.of(a).beginWrite(null).join();
-    boolean built = nodeB.awaitReady(Duration.ofSeconds(2));
+    boolean built = NODES.b.awaitReady(Duration.ofSeconds(2));
     rows.put(2, "new");
     // The release waits for no other node, and a writer that dies here never sends it.
     String seen = b.get(2L);
@@ -139,14 +111,15 @@ class LateEventsTest {
 
     assertThat(seen).isEqualTo("new");
     assertThat(built).isFalse();
-    Fleet.ready(nodeB);
+    Fleet.ready(NODES.b);
   }
 
   @Test
   void renewalsOfAMarkDoNotPileUpBehindOneAnother() {
     CompletableFuture<Boolean> delivering = new CompletableFuture<>();
     AtomicInteger changes = new AtomicInteger();
-    nodeA
+    NODES
+        .a
         .node
         .tier(new CacheTerms(name, 0, 0))
         .start(
@@ -157,7 +130,7 @@ class LateEventsTest {
                 delivering.join();
               }
             });
-    Writer writer = new Writer(nodeA.node, new WriteOptions(name, name, 0, true, false), () -> 0);
+    Writer writer = new Writer(NODES.a.node, new WriteOptions(name, name, 0, true, false), () -> 0);
     CompletableFuture<Mark> mark = writer.mark(List.of(new byte[] {'1'}), true);
     for (int i = 1; i <= 20; i++) {
       writer.tick(SECONDS.toNanos(3L * i));

@@ -23,6 +23,13 @@ class PendingWritesTest {
   final RedisServer redis = drill.own(RedisServer.start());
   final FaultProxy toA = drill.own(FaultProxy.to(redis));
 
+  /** A node that reaches Redis directly, and has row 1 cached. */
+  private Member readerOfTheOldRow() {
+    Member reader = drill.join(redis.uri());
+    reader.readsOnly(1, "old");
+    return reader;
+  }
+
   @Test
   void invalidationDuringALongOutageHoldsAfterwardsOnEveryNode() {
     List<Member> members = List.of(drill.join(redis.uri()), drill.join(redis.uri()));
@@ -66,9 +73,8 @@ class PendingWritesTest {
   @Test
   void writerBypassesItsPendingKeyAndRetriesUntilItLands() {
     Member a = drill.join(toA.uri());
-    Member b = drill.join(redis.uri());
+    Member b = readerOfTheOldRow();
     a.readsOnly(1, "old");
-    b.readsOnly(1, "old");
     Drill.cutOff(toA);
 
     assertThat(drill.change(a, 1)).isEqualTo(PENDING);
@@ -100,8 +106,7 @@ class PendingWritesTest {
   @Test
   void queueThatOverflowsVoidsEveryEntryInstead() {
     Member a = drill.join(toA.uri());
-    Member b = drill.join(redis.uri());
-    b.readsOnly(1, "old");
+    Member b = readerOfTheOldRow();
     Drill.cutOff(toA);
     assertThat(drill.change(a, 1)).isEqualTo(PENDING);
 
@@ -133,8 +138,7 @@ class PendingWritesTest {
   @Test
   void updateThatBeganInAnOutageIsConfirmedIfItEndsAfterIt() {
     Member a = drill.join(toA.uri());
-    Member b = drill.join(redis.uri());
-    b.readsOnly(1, "old");
+    Member b = readerOfTheOldRow();
     Drill.cutOff(toA);
 
     Confirmation confirmation =
@@ -155,8 +159,7 @@ class PendingWritesTest {
   @Test
   void updateThatEndsInAnOutageIsCoveredByItsMark() {
     Member a = drill.join(toA.uri());
-    Member b = drill.join(redis.uri());
-    b.readsOnly(1, "old");
+    Member b = readerOfTheOldRow();
 
     Confirmation confirmation =
         a.cache()
@@ -176,8 +179,7 @@ class PendingWritesTest {
   @Test
   void closeDeliversTheQueueIfRedisComesBackInTime() {
     Member a = drill.join(toA.uri());
-    Member b = drill.join(redis.uri());
-    b.readsOnly(1, "old");
+    Member b = readerOfTheOldRow();
     Drill.cutOff(toA);
     assertThat(drill.change(a, 1)).isEqualTo(PENDING);
 

@@ -1,5 +1,8 @@
 package dev.seawall;
 
+import static dev.seawall.TransactionNodes.CURRENT;
+import static dev.seawall.TransactionNodes.begin;
+import static dev.seawall.TransactionNodes.commit;
 import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
@@ -9,7 +12,6 @@ import dev.seawall.spi.Invalidation;
 import dev.seawall.spi.OpenWrite;
 import dev.seawall.spi.Transaction;
 import dev.seawall.spi.Transaction.End;
-import dev.seawall.testkit.RedisServer;
 import java.time.Duration;
 import java.util.List;
 import java.util.OptionalLong;
@@ -17,54 +19,30 @@ import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import java.util.stream.LongStream;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 /** The core's side of transactions and of the calls for integrations, with events made by hand. */
 class TransactionRulesTest {
-  private static final ThreadLocal<Transaction> CURRENT = new ThreadLocal<>();
-  private static final Fleet FLEET = new Fleet();
-  private static Seawall nodeA;
-  private static Seawall nodeB;
+  @AutoClose
+  private static final TransactionNodes NODES =
+      new TransactionNodes(
+          node ->
+              node.guard(
+                  Guard.builder().maxConcurrentLoads(2).maxWait(Duration.ofSeconds(30)).build()));
 
   private final Rows rows = new Rows();
   private final String name = UUID.randomUUID().toString();
   private Cache<Long, String> a;
   private Cache<Long, String> b;
 
-  @BeforeAll
-  static void startNodes() {
-    String uri = FLEET.own(RedisServer.start()).uri();
-    Guard guard = Guard.builder().maxConcurrentLoads(2).maxWait(Duration.ofSeconds(30)).build();
-    Duration slack = Duration.ofSeconds(3);
-    nodeA = FLEET.node(uri, node -> node.guard(guard).leaseTime(slack).redisDeadline(slack));
-    nodeB = FLEET.node(uri, node -> node.leaseTime(slack).redisDeadline(slack));
-    nodeA.control().findTransactionsWith(CURRENT::get);
-  }
-
-  @AfterAll
-  static void stopNodes() throws Exception {
-    FLEET.close();
-  }
-
   @BeforeEach
   void buildCaches() {
     CURRENT.remove();
     rows.put(1, "v1");
-    a = nodeA.cache(name, Long.class, String.class).build(rows::find);
-    b = nodeB.cache(name, Long.class, String.class).build(rows::find);
-  }
-
-  private static Transaction begin(boolean readOnly) {
-    CURRENT.set(nodeA.control().newTransaction(readOnly, OptionalLong.of(System.nanoTime())));
-    return CURRENT.get();
-  }
-
-  private static Confirmation commit(Transaction transaction) {
-    transaction.beforeCommit();
-    return transaction.ended(End.COMMITTED);
+    a = NODES.a.cache(name, Long.class, String.class).build(rows::find);
+    b = NODES.b.cache(name, Long.class, String.class).build(rows::find);
   }
 
   private boolean isCached(long key) {
@@ -74,7 +52,7 @@ class TransactionRulesTest {
   @Test
   void writerSeesItsOwnWriteAndOthersOnlyAfterTheCommit() {
     assertThat(a.get(1L)).isEqualTo("v1");
-    Transaction transaction = begin(false);
+    Transaction transaction = begin(NODES.a, false);
     assertThat(a.invalidate(1L)).isEqualTo(Confirmation.PENDING);
     assertThat(a.get(1L, id -> "uncommitted")).isEqualTo("uncommitted");
     assertThat(b.get(1L)).isEqualTo("v1");
@@ -88,7 +66,7 @@ class TransactionRulesTest {
 
   @Test
   void missInWritingTransactionIsStoredOnlyAfterItsCommit() {
-    Transaction transaction = begin(false);
+    Transaction transaction = begin(NODES.a, false);
     assertThat(a.get(1L)).isEqualTo("v1");
     assertThat(isCached(1)).isFalse();
     commit(transaction);
@@ -98,10 +76,10 @@ class TransactionRulesTest {
 
   @Test
   void nothingIsStoredAfterARollbackEvenOfASavepoint() {
-    Transaction whole = begin(false);
+    Transaction whole = begin(NODES.a, false);
     a.get(1L, id -> "uncommitted");
     whole.ended(End.ROLLED_BACK);
-    Transaction part = begin(false);
+    Transaction part = begin(NODES.a, false);
     a.get(1L, id -> "uncommitted");
     part.savepointRolledBack();
     commit(part);
@@ -110,7 +88,7 @@ class TransactionRulesTest {
 
   @Test
   void missInReadOnlyTransactionIsStoredAtOnce() {
-    begin(true);
+    begin(NODES.a, true);
     assertThat(a.get(1L)).isEqualTo("v1");
     assertThat(isCached(1)).isTrue();
   }
@@ -118,7 +96,7 @@ class TransactionRulesTest {
   @Test
   void valueFromASnapshotOlderThanAChangeIsNeverStored() {
     for (boolean readOnly : List.of(true, false)) {
-      Transaction transaction = begin(readOnly);
+      Transaction transaction = begin(NODES.a, readOnly);
       b.update(1L, () -> rows.put(1, "v2"));
       assertThat(a.get(1L, id -> "v1")).isEqualTo("v1");
       commit(transaction);
@@ -128,7 +106,7 @@ class TransactionRulesTest {
 
   @Test
   void transactionWithAnUnknownStartStoresNothing() {
-    CURRENT.set(nodeA.control().newTransaction(true, OptionalLong.empty()));
+    CURRENT.set(NODES.a.control().newTransaction(true, OptionalLong.empty()));
     assertThat(a.get(1L)).isEqualTo("v1");
     commit(CURRENT.get());
     assertThat(isCached(1)).isFalse();
@@ -137,12 +115,12 @@ class TransactionRulesTest {
   @Test
   void connectionHolderIsNotStuckBehindFlightsAndPermits() throws Exception {
     try (Rows.Pause starved = rows.pauseNextQuery()) {
-      Future<String> leader = FLEET.start(() -> a.get(1L));
+      Future<String> leader = NODES.fleet.start(() -> a.get(1L));
       starved.awaitReached();
-      Future<String> queued = FLEET.start(() -> a.get(2L));
-      await().until(() -> nodeA.stats().waitingLoads() == 1);
+      Future<String> queued = NODES.fleet.start(() -> a.get(2L));
+      await().until(() -> NODES.a.stats().waitingLoads() == 1);
 
-      begin(false);
+      begin(NODES.a, false);
       assertThat(a.get(1L, id -> "private")).isEqualTo("private");
       starved.resume();
       assertThat(leader.get(20, SECONDS)).isEqualTo("v1");
@@ -192,10 +170,10 @@ class TransactionRulesTest {
   @Test
   void anyNodeCanDeliverAnInvalidationOfACacheThatItLacks() {
     Cache<Long, String> onlyOnB =
-        nodeB.cache("b:" + name, Long.class, String.class).build(rows::find);
+        NODES.b.cache("b:" + name, Long.class, String.class).build(rows::find);
     assertThat(onlyOnB.get(1L)).isEqualTo("v1");
     rows.put(1, "v2");
-    assertThat(nodeA.control().deliver(List.of(new Invalidation("b:" + name, "1", 0))))
+    assertThat(NODES.a.control().deliver(List.of(new Invalidation("b:" + name, "1", 0))))
         .isEqualTo(Confirmation.CONFIRMED);
     assertThat(onlyOnB.get(1L)).isEqualTo("v2");
   }

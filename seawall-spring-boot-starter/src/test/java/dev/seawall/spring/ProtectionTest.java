@@ -17,9 +17,8 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
-import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.springframework.cache.Cache;
@@ -35,10 +34,15 @@ import reactor.core.publisher.Mono;
 /** What the interceptor adds to Spring's contract, on two nodes. */
 class ProtectionTest {
   private static final AtomicLong IDS = new AtomicLong();
-  private static ConfigurableApplicationContext first;
-  private static ConfigurableApplicationContext second;
-  private static Service a;
-  private static Service b;
+
+  @AutoClose
+  private static final ConfigurableApplicationContext first = Applications.node(Service.class);
+
+  @AutoClose
+  private static final ConfigurableApplicationContext second = Applications.node(Service.class);
+
+  private final Service a = first.getBean(Service.class);
+  private final Service b = second.getBean(Service.class);
 
   @RegisterExtension final Log log = new Log();
 
@@ -91,20 +95,6 @@ class ProtectionTest {
     public Mono<String> evictMono(long id, Mono<String> write) {
       return write;
     }
-  }
-
-  @BeforeAll
-  static void start() {
-    first = Applications.node(Service.class);
-    second = Applications.node(Service.class);
-    a = first.getBean(Service.class);
-    b = second.getBean(Service.class);
-  }
-
-  @AfterAll
-  static void stop() {
-    first.close();
-    second.close();
   }
 
   @AfterEach

@@ -11,8 +11,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -33,10 +32,15 @@ import reactor.util.context.Context;
 class ReturnTypesTest {
   private static final AtomicLong IDS = new AtomicLong();
   private static final Item ITEM = new Item("tea", List.of(1L, 2L));
-  private static ConfigurableApplicationContext first;
-  private static ConfigurableApplicationContext second;
-  private static Service a;
-  private static Service b;
+
+  @AutoClose
+  private static final ConfigurableApplicationContext first = Applications.node(Service.class);
+
+  @AutoClose
+  private static final ConfigurableApplicationContext second = Applications.node(Service.class);
+
+  private final Service a = first.getBean(Service.class);
+  private final Service b = second.getBean(Service.class);
 
   @RegisterExtension final Log log = new Log();
 
@@ -120,20 +124,6 @@ class ReturnTypesTest {
     public Stream<String> stream(long id, String element) {
       return Stream.of(element);
     }
-  }
-
-  @BeforeAll
-  static void start() {
-    first = Applications.node(Service.class);
-    second = Applications.node(Service.class);
-    a = first.getBean(Service.class);
-    b = second.getBean(Service.class);
-  }
-
-  @AfterAll
-  static void stop() {
-    first.close();
-    second.close();
   }
 
   static Stream<String> methods() {

@@ -6,61 +6,21 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
- * A real PostgreSQL on a free loopback port, with one empty database. It trades durability for
- * speed. {@code initdb} and {@code postgres} come from the path or from Debian's {@code
+ * PostgreSQL. {@code initdb} and {@code postgres} come from the path or from Debian's {@code
  * /usr/lib/postgresql}. They refuse to run as root, so under root they run as {@code nobody}.
  */
-public final class PostgresServer implements AutoCloseable {
+public final class PostgresServer extends DatabaseServer {
   /** The name of the database that {@link #jdbcUrl} selects. */
   public static final String DATABASE = "postgres";
 
-  /** A superuser. */
-  public static final String USER = "seawall";
-
-  /** The password of {@link #USER}. */
-  public static final String PASSWORD = "seawall";
-
-  private static final Pattern READY = Pattern.compile("ready to accept connections");
-  private static final boolean ROOT = "root".equals(System.getProperty("user.name"));
-
-  private final Path programs = programs();
-  private final Workspace workspace = new Workspace("postgres");
   private final List<String> options;
-  private int port;
-  private ChildProcess process;
 
   private PostgresServer(List<String> options) {
+    super("postgres", "ready to accept connections");
     this.options = options;
-    try {
-      workspace.write("password", PASSWORD);
-      if (ROOT) {
-        workspace.run(List.of("chown", "-R", "nobody", workspace.directory().toString()));
-      }
-      workspace.run(
-          command(
-              "initdb",
-              List.of(
-                  "--username=" + USER,
-                  "--pwfile=" + workspace.file("password"),
-                  "--auth=scram-sha-256",
-                  "--encoding=UTF8",
-                  "--locale=C",
-                  "--no-sync")));
-      process =
-          workspace.startServer(
-              () -> {
-                port = Ports.free();
-                return serverCommand();
-              },
-              READY);
-    } catch (RuntimeException e) {
-      workspace.close();
-      throw e;
-    }
   }
 
   /**
@@ -69,7 +29,27 @@ public final class PostgresServer implements AutoCloseable {
    * @param options as on the command line: {@code "--wal_level=logical"}
    */
   public static PostgresServer start(String... options) {
-    return new PostgresServer(List.of(options));
+    PostgresServer server = new PostgresServer(List.of(options));
+    server.launch();
+    return server;
+  }
+
+  @Override
+  void initialize() {
+    workspace.write("password", PASSWORD);
+    if (ROOT) {
+      workspace.run(List.of("chown", "-R", "nobody", workspace.directory().toString()));
+    }
+    workspace.run(
+        command(
+            "initdb",
+            List.of(
+                "--username=" + USER,
+                "--pwfile=" + workspace.file("password"),
+                "--auth=scram-sha-256",
+                "--encoding=UTF8",
+                "--locale=C",
+                "--no-sync")));
   }
 
   private static Path programs() {
@@ -87,12 +67,13 @@ public final class PostgresServer implements AutoCloseable {
                     "Cannot find initdb. Install PostgreSQL, or run the tests with scripts/test"));
   }
 
-  private List<String> serverCommand() {
+  @Override
+  List<String> serverCommand() {
     List<String> all =
         new ArrayList<>(
             List.of(
                 "--listen_addresses=" + Ports.HOST,
-                "--port=" + port,
+                "--port=" + port(),
                 "--unix_socket_directories=",
                 "--fsync=off",
                 "--shared_buffers=32MB",
@@ -109,50 +90,21 @@ public final class PostgresServer implements AutoCloseable {
       command.addAll(List.of("setpriv", "--reuid=nobody", "--regid=65534", "--clear-groups"));
     }
     command.addAll(
-        List.of(programs.resolve(program).toString(), "-D", workspace.file("data").toString()));
+        List.of(programs().resolve(program).toString(), "-D", workspace.file("data").toString()));
     command.addAll(extra);
     return command;
   }
 
-  /** Returns the port for clients. */
-  public int port() {
-    return port;
-  }
-
-  /** Returns a URL for PostgreSQL's driver, with the credentials in it. */
-  public String jdbcUrl() {
-    return jdbcUrl(port);
-  }
-
-  /** Returns the URL that leads through a proxy in front of this server. */
-  public String jdbcUrl(FaultProxy proxy) {
-    return jdbcUrl(proxy.port());
-  }
-
-  private static String jdbcUrl(int port) {
+  @Override
+  String jdbcUrl(int port) {
     return "jdbc:postgresql://%s:%d/%s?user=%s&password=%s"
         .formatted(Ports.HOST, port, DATABASE, USER, PASSWORD);
   }
 
-  /** Ends every process at once, as a crash would. Committed transactions survive that. */
-  public void kill() {
-    if (process.isAlive()) {
-      // SIGKILL would leave a shared memory segment behind, and backends that block a restart.
-      process.signal("QUIT");
-      process.awaitExit();
-    }
-  }
-
-  /** Starts again on the same port with the same files, after a {@link #kill} if still alive. */
-  public void restart() {
-    kill();
-    process = workspace.startServer(this::serverCommand, READY);
-  }
-
   @Override
-  public void close() {
-    try (workspace) {
-      kill();
-    }
+  void crash(ChildProcess server) {
+    // SIGKILL would leave a shared memory segment behind, and backends that block a restart.
+    server.signal("QUIT");
+    server.awaitExit();
   }
 }
