@@ -1,0 +1,4 @@
+package dev.seawall.testkit.sample.internal;
+
+/** In a package that is not marked for nullness. */
+public final class Engine {}
