@@ -32,6 +32,7 @@
     <module>seawall-bench/peers/jetcache</module>
     <module>seawall-bench/peers/redisson</module>
     <module>seawall-bench/peers/spring</module>
+    <module>seawall-docs</module>
   </modules>
 
   <properties>
