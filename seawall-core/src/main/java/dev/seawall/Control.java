@@ -7,6 +7,7 @@ import dev.seawall.internal.coherence.RedisNode;
 import dev.seawall.internal.redis.Names;
 import dev.seawall.spi.Invalidation;
 import dev.seawall.spi.LoadInterceptor;
+import dev.seawall.spi.LoadLimit;
 import dev.seawall.spi.NodeControl;
 import dev.seawall.spi.Transaction;
 import java.util.List;
@@ -20,6 +21,11 @@ record Control(Seawall seawall, String namespace) implements NodeControl {
   @Override
   public boolean usesRedis() {
     return seawall.node instanceof RedisNode;
+  }
+
+  @Override
+  public LoadLimit loadLimit() {
+    return new GateLimit(seawall.engine.gate);
   }
 
   @Override

@@ -1,8 +1,10 @@
 package dev.seawall;
 
 import static dev.seawall.internal.Require.present;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.seawall.internal.coherence.Observer;
+import dev.seawall.internal.read.Gates;
 import dev.seawall.internal.read.Parts;
 import dev.seawall.internal.read.Reader;
 import dev.seawall.internal.transaction.Writes;
@@ -11,6 +13,8 @@ import dev.seawall.internal.write.WriteOptions;
 import dev.seawall.internal.write.Writer;
 import dev.seawall.spi.AsyncLoader;
 import dev.seawall.spi.CacheControl;
+import dev.seawall.spi.KeyReport;
+import dev.seawall.spi.LoadLimit;
 import dev.seawall.spi.OpenWrite;
 import java.lang.reflect.Type;
 import java.time.Duration;
@@ -177,6 +181,22 @@ final class DefaultCache<K, V> implements Cache<K, V>, CacheControl<K, V> {
   @Override
   public boolean hasKnownKeys() {
     return parts.options().knownKeys() != null;
+  }
+
+  @Override
+  public K keyOf(String text) {
+    return parts.keys().decode(text.getBytes(UTF_8));
+  }
+
+  @Override
+  public KeyReport explain(K key) {
+    return reader.explain(key);
+  }
+
+  @Override
+  public @Nullable LoadLimit ownLoadLimit() {
+    Gates gates = parts.gates();
+    return gates.own().equals(gates.shared()) ? null : new GateLimit(gates.own());
   }
 
   @Override

@@ -5,6 +5,7 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.seawall.Rows.Pause;
+import dev.seawall.spi.CacheControl;
 import dev.seawall.testkit.FaultProxy;
 import dev.seawall.testkit.Hold;
 import java.time.Duration;
@@ -78,26 +79,33 @@ class RedisTrafficTest extends RedisScene {
     cache.invalidate(0L);
 
     long before = redis.commandCalls("evalsha");
-    Hold replies = deafen(proxy);
+    Hold replies = stall(proxy, cache);
     List<Thread> readers = startAll(cache::get);
     releaseWhenAllWait(replies, readers);
     soon().until(() -> node.stats().runningLoads() == THREADS);
     assertThat(redis.commandCalls("evalsha") - before).as("reads").isBetween(1L, 10L);
 
     before = redis.commandCalls("evalsha");
-    replies = deafen(proxy);
+    replies = stall(proxy, cache);
     database.countDown();
-    soon().until(() -> node.stats().runningLoads() == 0);
-    releaseWhenAllWait(replies, readers);
     soon().until(() -> readers.stream().noneMatch(Thread::isAlive));
+    replies.release();
+    soon().until(() -> redis.text("GETRANGE", entryOf(THREADS), "0", "0").equals("V"));
     assertThat(redis.commandCalls("evalsha") - before).as("fills").isBetween(1L, 10L);
     assertThat(cache.stats().localEntries()).isEqualTo(THREADS);
 
     before = redis.commandCalls("evalsha");
-    replies = deafen(proxy);
+    replies = stall(proxy, cache);
     releaseWhenAllWait(replies, startAll(cache::invalidate));
     soon().until(() -> cache.stats().writes().confirmed() == THREADS + 1);
     assertThat(redis.commandCalls("evalsha") - before).as("invalidations").isBetween(1L, 10L);
+  }
+
+  /** Once a reply is overdue, no more calls are sent to hide the network's latency. */
+  private Hold stall(FaultProxy proxy, Cache<Long, String> cache) {
+    Hold replies = deafen(proxy);
+    assertWaits(CacheControl.of(cache).peekAsync(-1L));
+    return replies;
   }
 
   private static List<Thread> startAll(LongConsumer call) {

@@ -27,6 +27,22 @@ public interface CacheControl<K, V> {
   /** Whether it has a filter, which must hear of every new key. */
   boolean hasKnownKeys();
 
+  /**
+   * The key that has this text in Redis, in an {@link Invalidation} and among the hot keys.
+   *
+   * @throws IllegalArgumentException if no key of the declared type has exactly this text
+   */
+  K keyOf(String text);
+
+  /**
+   * Where a key stands. It waits for one call to Redis, loads and stores nothing, and counts in no
+   * statistic.
+   */
+  KeyReport explain(K key);
+
+  /** The limit that takes the guard's place while Redis is healthy, if the cache has one. */
+  @Nullable LoadLimit ownLoadLimit();
+
   /** What either tier holds, or null if neither does. It takes no load lease and no permit. */
   @Nullable Answer<V> peek(K key);
 

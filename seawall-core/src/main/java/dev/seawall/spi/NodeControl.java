@@ -16,6 +16,9 @@ public interface NodeControl {
   /** False if the node runs without Redis. */
   boolean usesRedis();
 
+  /** The guard's {@code maxConcurrentLoads}. */
+  LoadLimit loadLimit();
+
   /** Gives {@code listener} every cache that is built, those so far included. */
   void onEachCache(Consumer<Cache<?, ?>> listener);
 

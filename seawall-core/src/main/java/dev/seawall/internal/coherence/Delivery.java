@@ -2,6 +2,7 @@ package dev.seawall.internal.coherence;
 
 import dev.seawall.internal.coherence.Wire.Summary;
 import dev.seawall.internal.redis.Lane;
+import dev.seawall.internal.redis.Request;
 import dev.seawall.internal.redis.Script;
 import java.util.ArrayList;
 import java.util.List;
@@ -16,13 +17,15 @@ final class Delivery {
   final Backlog backlog;
 
   private final Partition partition;
+  private final byte[] entryPrefix;
   private int calls;
   private boolean redelivering;
 
   Delivery(Partition partition, Executor loop, Backlog backlog) {
     this.partition = partition;
     this.backlog = backlog;
-    lane = new Lane<>(loop, posting -> 2 * posting.target.length, this::post);
+    entryPrefix = partition.route.names().entry(new byte[0]);
+    lane = new Lane<>(loop, partition.route, posting -> 2 * posting.target.length, this::post);
   }
 
   private CompletableFuture<?> post(List<Posting> postings) {
@@ -46,31 +49,35 @@ final class Delivery {
   }
 
   private CompletableFuture<List<byte[]>> write(List<Posting> postings) {
-    List<byte[]> entries = new ArrayList<>(postings.size());
-    List<byte[]> targets = new ArrayList<>(postings.size());
-    List<byte[]> marks = new ArrayList<>();
-    boolean awaitsNodes = false;
+    return partition.run(
+        Script.WRITE, keys -> addEntries(postings, keys), args -> addChanges(postings, args));
+  }
+
+  private void addEntries(List<Posting> postings, Request keys) {
     for (Posting posting : postings) {
-      Change change = posting.change;
-      targets.add(posting.target);
-      awaitsNodes |= posting.tally.awaitsNodes;
-      if (change.key() != null) {
-        entries.add(partition.route.names().entry(posting.target));
-      }
-      if (!change.isPlain()) {
-        marks.add(posting.target);
-        marks.add(Wire.id(change.mark()));
-        marks.add(Wire.number(change.holdMillis()));
-        marks.add(Wire.number(change.lingerMillis()));
+      if (posting.change.key() != null) {
+        keys.add(entryPrefix, posting.target);
       }
     }
-    marks.addAll(
-        0,
-        List.of(
-            Wire.targets(targets),
-            Wire.number(targets.size()),
-            Wire.id(awaitsNodes ? partition.node.id : partition.node.id - 1)));
-    return partition.run(Script.WRITE, entries, marks);
+  }
+
+  private void addChanges(List<Posting> postings, Request args) {
+    boolean awaitsNodes = false;
+    for (Posting posting : postings) {
+      awaitsNodes |= posting.tally.awaitsNodes;
+    }
+    args.add(Wire.targets(postings))
+        .add(postings.size())
+        .add(Wire.id(awaitsNodes ? partition.node.id : partition.node.id - 1));
+    for (Posting posting : postings) {
+      Change change = posting.change;
+      if (!change.isPlain()) {
+        args.add(posting.target)
+            .add(Wire.id(change.mark()))
+            .add(change.holdMillis())
+            .add(change.lingerMillis());
+      }
+    }
   }
 
   private void landed(List<Posting> postings, List<byte[]> reply) {

@@ -5,13 +5,14 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 import dev.seawall.internal.coherence.Wire.Summary;
 import dev.seawall.internal.local.ReadLease;
 import dev.seawall.internal.redis.RedisFault;
+import dev.seawall.internal.redis.Request;
 import dev.seawall.internal.redis.Route;
 import dev.seawall.internal.redis.Script;
 import java.nio.ByteBuffer;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -50,6 +51,10 @@ final class Partition implements Route.Listener {
   private int members = 1;
   private Sync sync = Sync.IDLE;
   private @Nullable RedisFault fault;
+  private RedisTime time = new RedisTime(0, 0);
+
+  /** The connection of the last sync, which has checked what server is at its other end. */
+  private @Nullable Object syncedOver;
 
   Partition(RedisNode node, Route route, int index, int count) {
     this.node = node;
@@ -77,6 +82,11 @@ final class Partition implements Route.Listener {
     if (inTerm == term) {
       seen = Math.max(seen, head);
     }
+  }
+
+  /** As of the last sync. */
+  RedisTime time() {
+    return time;
   }
 
   int members() {
@@ -114,7 +124,8 @@ final class Partition implements Route.Listener {
     sync = Sync.RUNNING;
     long sentAt = System.nanoTime();
     long sentIn = term;
-    run(Script.SYNC, List.of(), List.of(Wire.number(log.position()), Wire.NO))
+    Object session = route.session();
+    run(Script.SYNC, keys -> {}, args -> args.add(log.position()).add(0))
         .whenComplete(
             (reply, failure) -> {
               if (sync == Sync.STOPPED) {
@@ -124,6 +135,7 @@ final class Partition implements Route.Listener {
               boolean again = sync == Sync.OUTDATED || term != sentIn;
               sync = Sync.IDLE;
               if (failure == null) {
+                syncedOver = session;
                 synced(reply, sentAt);
               } else {
                 // A refusal has to fail the start before that stops waiting.
@@ -136,7 +148,9 @@ final class Partition implements Route.Listener {
   }
 
   private void synced(List<byte[]> reply, long sentAt) {
-    log.synced(Summary.parse(reply.get(0)).head(), reply.subList(1, reply.size()));
+    Summary state = Summary.parse(reply.get(0));
+    time = new RedisTime(state.now(), sentAt);
+    log.synced(state.head(), reply.subList(1, reply.size()));
     if (open && delivery.backlog.wantedReset() == 0 && node.mayServe()) {
       // Redis counts the lease from when it ran the script, which is after this was sent.
       long margin = Math.max(MARGIN, node.leaseNanos / 100);
@@ -146,21 +160,26 @@ final class Partition implements Route.Listener {
   }
 
   /** Runs a script that starts with {@code state.lua}, and takes in the state that it reports. */
-  CompletableFuture<List<byte[]>> run(Script script, List<byte[]> entries, List<byte[]> own) {
+  CompletableFuture<List<byte[]>> run(
+      Script script, Consumer<Request> entries, Consumer<Request> own) {
     long reset = delivery.backlog.wantedReset();
-    List<byte[]> keys = new ArrayList<>(entries.size() + 1);
-    keys.add(route.names().state());
-    keys.addAll(entries);
-    List<byte[]> args = new ArrayList<>(own.size() + 8);
-    args.add(Wire.id(node.id));
-    args.add(settings);
-    args.add(Wire.number(node.leaseMillis));
-    args.add(Wire.id(term));
-    args.add(Wire.number(seen()));
-    args.add(Wire.flag(reset != 0));
-    args.add(route.names().channel());
-    args.add(Wire.nonce());
-    args.addAll(own);
+    Request keys = new Request(128).add(route.names().state());
+    entries.accept(keys);
+    boolean vouched = syncedOver != null && syncedOver.equals(route.session());
+    Request args =
+        new Request(384)
+            .add(Wire.id(node.id))
+            .add(settings)
+            .add(node.leaseMillis)
+            .add(Wire.id(term))
+            .add(seen())
+            .add(
+                reset != 0
+                    ? Wire.RESET
+                    : vouched && script == Script.WRITE ? Wire.SAME : Wire.CHECK)
+            .add(route.names().channel())
+            .add(Wire.nonce());
+    own.accept(args);
     return route
         .run(script, keys, args)
         .whenComplete(
@@ -265,7 +284,7 @@ final class Partition implements Route.Listener {
     sync = Sync.STOPPED;
     revoke();
     return delivery.isDelivered() && term != 0
-        ? run(Script.SYNC, List.of(), List.of(Wire.number(0), Wire.YES))
+        ? run(Script.SYNC, keys -> {}, args -> args.add(0).add(1))
         : CompletableFuture.completedFuture(null);
   }
 }

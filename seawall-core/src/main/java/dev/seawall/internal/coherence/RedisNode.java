@@ -196,7 +196,10 @@ public final class RedisNode implements Node {
       return CompletableFuture.completedFuture(changes)
           .thenComposeAsync(same -> changeEarly(changes, awaitNodes), client);
     }
-    int postings = changes.stream().mapToInt(c -> c.key() == null ? partitions.size() : 1).sum();
+    int postings = 0;
+    for (Change change : changes) {
+      postings += change.key() == null ? partitions.size() : 1;
+    }
     Posting.Tally tally = new Posting.Tally(postings, awaitNodes);
     for (Change change : changes) {
       partitionsOf(change).forEach(to -> to.delivery.lane.add(new Posting(change, tally)));

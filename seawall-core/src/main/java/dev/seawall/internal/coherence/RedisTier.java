@@ -55,8 +55,15 @@ final class RedisTier implements SharedTier {
   @Override
   public void send(List<Step> steps, Runnable done) {
     Shard.Round round = new Shard.Round(steps.size(), done);
-    steps.forEach(step -> shardOf(step.key).lane.add(new Shard.Errand(step, round)));
-    shards.forEach(shard -> shard.lane.flush());
+    for (Step step : steps) {
+      step.round = round;
+      shardOf(step.key).lane.add(step);
+    }
+    if (steps.size() == 1) {
+      shardOf(steps.get(0).key).lane.flush();
+    } else {
+      shards.forEach(shard -> shard.lane.flush());
+    }
   }
 
   @Override

@@ -4,7 +4,6 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import dev.seawall.internal.local.Tenure;
 import java.nio.ByteBuffer;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -19,7 +18,7 @@ final class SoloTier implements SharedTier {
   private final CacheTerms terms;
   private final LongSupplier clock;
   private final ReentrantLock lock = new ReentrantLock();
-  private final Map<ByteBuffer, byte[]> leases = new HashMap<>();
+  private final Map<ByteBuffer, Grant> leases = new HashMap<>();
 
   /** The deadline of each mark, by key and id. The null key stands for the whole cache. */
   private final Map<@Nullable ByteBuffer, Map<Long, Long>> marks = new HashMap<>();
@@ -69,23 +68,28 @@ final class SoloTier implements SharedTier {
       case PEEK -> {
         return Step.Status.MISSING;
       }
+      case INSPECT -> {
+        step.leased = leases.containsKey(key);
+        step.markedMillis = Math.max(markedMillis(key, now), markedMillis(null, now));
+        return Step.Status.INSPECTED;
+      }
       case GET, SUPERSEDE, TOUCH -> {
         if (isMarked(key, now) || isMarked(null, now)) {
           return Step.Status.BARRED;
         }
-        step.token = Wire.id(++tokens);
-        return leases.putIfAbsent(key, step.token) == null ? Step.Status.GRANTED : Step.Status.BUSY;
+        Grant grant = new Grant(Wire.id(++tokens), new byte[0], 0, new RedisTime(0, now), now);
+        step.granted(grant, false);
+        return leases.putIfAbsent(key, grant) == null ? Step.Status.GRANTED : Step.Status.BUSY;
       }
       case FILL, RELEASE, RENEW -> {
         if (step.snapshot != null && !node.vouchesFor(terms, step.key, step.snapshot)) {
           return Step.Status.OUTDATED;
         }
-        if (!Arrays.equals(leases.get(key), step.token)) {
+        if (!step.grant().equals(leases.get(key))) {
           return Step.Status.LOST;
         }
         if (step.kind != Step.Kind.RENEW) {
           leases.remove(key);
-          step.expires(step.number, 0, now);
         }
       }
     }
@@ -95,6 +99,12 @@ final class SoloTier implements SharedTier {
   private boolean isMarked(@Nullable ByteBuffer key, long now) {
     Map<Long, Long> held = marks.get(key);
     return held != null && anyLive(held, now);
+  }
+
+  private long markedMillis(@Nullable ByteBuffer key, long now) {
+    return marks.getOrDefault(key, Map.of()).values().stream()
+        .mapToLong(deadline -> (deadline - now) / 1_000_000)
+        .reduce(0, Math::max);
   }
 
   private static boolean anyLive(Map<Long, Long> held, long now) {

@@ -1,11 +1,17 @@
 package dev.seawall.internal.coherence;
 
+import static java.util.Objects.requireNonNull;
+
+import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
 
 /** One thing to do to one entry, and afterwards what came of it. */
 public final class Step {
-  /** Where the body starts in {@link #entry()}, after the header that the script writes. */
+  /** Where the body starts in {@link #entry()}, after the header. */
   public static final int BODY = 23;
+
+  /** Where the expiry starts. Up to there, all values of a cache that count are alike. */
+  static final int EXPIRY = 17;
 
   private static final byte[] NOTHING = {};
 
@@ -13,6 +19,7 @@ public final class Step {
   enum Kind {
     GET('g'),
     PEEK('p'),
+    INSPECT('i'),
     SUPERSEDE('s'),
     TOUCH('t'),
     FILL('f'),
@@ -42,6 +49,8 @@ public final class Step {
     BARRED,
     /** The fill, renewal or release took effect. */
     DONE,
+    /** An inspection was answered. */
+    INSPECTED,
     /** The load lease is gone. */
     LOST,
     /** Redis is out, or its reply cannot be trusted. */
@@ -51,84 +60,127 @@ public final class Step {
   final Kind kind;
   final byte[] key;
   final long number;
-  final byte[] body;
 
-  byte[] token;
+  /** A step that gets no reply keeps this. */
   Status status = Status.FAILED;
-  byte[] entry = NOTHING;
+
+  boolean mayGoPlainly;
   @Nullable Snapshot snapshot;
+  Shard.@Nullable Round round;
 
-  /** Of the log, when the lease was granted. */
-  long head;
-
-  /** Whether a mark, under which a commit may have landed, ran out shortly before that. */
+  /** Whether a mark, under which a commit may have landed, ran out shortly before the grant. */
   boolean latelyMarked;
 
-  long version;
-  long expiresAt;
+  /** What an inspection found. */
+  boolean leased;
 
-  private Step(Kind kind, byte[] key, byte[] token, long number, byte[] body) {
+  long markedMillis;
+
+  private @Nullable Grant grant;
+  private byte[] entry = NOTHING;
+  private long version;
+  private long expiresAt;
+
+  private Step(Kind kind, byte[] key, long number) {
     this.kind = kind;
     this.key = key;
-    this.token = token;
     this.number = number;
-    this.body = body;
+    mayGoPlainly = kind == Kind.GET || kind == Kind.PEEK;
   }
 
   /** Gets the value, or else the load lease. */
   public static Step get(byte[] key) {
-    return new Step(Kind.GET, key, NOTHING, 0, NOTHING);
+    return new Step(Kind.GET, key, 0);
   }
 
   /** Gets the value, and takes no lease. */
   public static Step peek(byte[] key) {
-    return new Step(Kind.PEEK, key, NOTHING, 0, NOTHING);
+    return new Step(Kind.PEEK, key, 0);
+  }
+
+  /** Finds the key's load lease and marks, and changes nothing. */
+  public static Step inspect(byte[] key) {
+    return new Step(Kind.INSPECT, key, 0);
   }
 
   /** As {@link #get}, but the value of this version counts as missing. */
   public static Step supersede(byte[] key, long version) {
-    return new Step(Kind.SUPERSEDE, key, NOTHING, version, NOTHING);
+    return new Step(Kind.SUPERSEDE, key, version);
   }
 
   /** As {@link #get}, and the value lives this much longer. */
   public static Step touch(byte[] key, long ttlMillis) {
-    return new Step(Kind.TOUCH, key, NOTHING, ttlMillis, NOTHING);
+    return new Step(Kind.TOUCH, key, ttlMillis);
   }
 
-  /** Stores a value under the lease that this step was granted. */
-  public Step fill(long ttlMillis, byte[] value, @Nullable Snapshot from) {
-    Step fill = new Step(Kind.FILL, key, token, ttlMillis, value);
+  /**
+   * Stores a value under the lease that this step was granted. Its version and expiry are known at
+   * once.
+   *
+   * @param value has its body from {@link #BODY} on, and gets its header here
+   */
+  public Step fill(long ttlMillis, byte[] value, @Nullable Snapshot from, long now) {
+    Step fill = underLease(Kind.FILL, ttlMillis);
     fill.snapshot = from;
-    fill.head = head;
-    fill.latelyMarked = latelyMarked;
+    long expiry = grant().redisMillisAt(now) + ttlMillis;
+    ByteBuffer.wrap(value).putLong(BODY - Long.BYTES, expiry).put(grant().header());
+    fill.found(value, grant().time());
     return fill;
   }
 
   public Step renew() {
-    return new Step(Kind.RENEW, key, token, 0, NOTHING);
+    return underLease(Kind.RENEW, 0);
   }
 
   public Step release() {
-    return new Step(Kind.RELEASE, key, token, 0, NOTHING);
+    return underLease(Kind.RELEASE, 0);
+  }
+
+  private Step underLease(Kind next, long ttlMillis) {
+    Step step = new Step(next, key, ttlMillis);
+    step.granted(grant(), latelyMarked);
+    return step;
   }
 
   /** The same read, not yet answered. */
   public Step again() {
-    return new Step(kind, key, NOTHING, number, NOTHING);
+    return new Step(kind, key, number);
   }
 
-  /**
-   * Counting from before the request was sent, and a millisecond short for Redis's rounding, makes
-   * a local copy expire no later than the entry.
-   */
-  void expires(long expiry, long redisNow, long sentAt) {
-    version = expiry;
-    long left = Math.min(expiry - redisNow - 1, Long.MAX_VALUE / 2_000_000);
-    expiresAt = sentAt + Math.max(left, -1000) * 1_000_000;
+  boolean isRead() {
+    return kind != Kind.FILL && kind != Kind.RENEW && kind != Kind.RELEASE;
+  }
+
+  void granted(Grant lease, boolean afterMark) {
+    grant = lease;
+    latelyMarked = afterMark;
+  }
+
+  Grant grant() {
+    return requireNonNull(grant);
+  }
+
+  void found(byte[] value, RedisTime time) {
+    entry = value;
+    version = ByteBuffer.wrap(value).getLong(BODY - Long.BYTES) & 0xFFFF_FFFF_FFFFL;
+    expiresAt = time.onThisNode(version);
+  }
+
+  void end() {
+    requireNonNull(round).count();
   }
 
   public Status status() {
     return status;
+  }
+
+  public boolean isLeased() {
+    return leased;
+  }
+
+  /** Until the last of the key's marks runs out; 0 if it has none. */
+  public long markedMillis() {
+    return markedMillis;
   }
 
   public byte[] entry() {

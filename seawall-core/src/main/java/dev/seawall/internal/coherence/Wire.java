@@ -1,11 +1,9 @@
 package dev.seawall.internal.coherence;
 
-import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.dynatrace.hash4j.hashing.Hasher64;
 import com.dynatrace.hash4j.hashing.Hashing;
-import dev.seawall.internal.redis.Names;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -21,8 +19,13 @@ final class Wire {
 
   private static final Hasher64 PLACEMENT = Hashing.xxh3_64();
 
-  static final byte[] YES = {'1'};
-  static final byte[] NO = {'0'};
+  /**
+   * What a script is to do about the server: check it, start a new epoch, or take it as checked.
+   */
+  static final int CHECK = 0;
+
+  static final int RESET = 1;
+  static final int SAME = 2;
 
   /** The first byte of each kind of message. */
   static final byte RECORD = 'R';
@@ -33,10 +36,18 @@ final class Wire {
 
   /** What {@code sync.lua} and {@code write.lua} say of the state. */
   record Summary(
-      long term, long epoch, long head, long fork, int members, boolean open, boolean resettled) {
+      long term,
+      long epoch,
+      long head,
+      long fork,
+      long now,
+      int members,
+      boolean open,
+      boolean resettled) {
     static Summary parse(byte[] bytes) {
       ByteBuffer in = ByteBuffer.wrap(bytes);
       return new Summary(
+          in.getLong(),
           in.getLong(),
           in.getLong(),
           in.getLong(),
@@ -71,7 +82,14 @@ final class Wire {
 
   /** What the log, the marks and the entry's key call a key, or with null the whole cache. */
   static byte[] target(String cache, byte @Nullable [] key) {
-    return key == null ? cache.getBytes(UTF_8) : Names.concat((cache + ":").getBytes(UTF_8), key);
+    return key == null ? cache.getBytes(UTF_8) : withKey(cache.getBytes(UTF_8), key);
+  }
+
+  private static byte[] withKey(byte[] cache, byte[] key) {
+    byte[] target = Arrays.copyOf(cache, cache.length + 1 + key.length);
+    target[cache.length] = ':';
+    System.arraycopy(key, 0, target, cache.length + 1, key.length);
+    return target;
   }
 
   /** Gives {@code action} the cache of a target, and its key or null. */
@@ -90,9 +108,15 @@ final class Wire {
     return partitions == 1 ? 0 : Math.floorMod(PLACEMENT.hashBytesToLong(key), partitions);
   }
 
-  static byte[] targets(List<byte[]> targets) {
-    ByteBuffer out = ByteBuffer.allocate(targets.stream().mapToInt(t -> 2 + t.length).sum());
-    targets.forEach(target -> out.putChar((char) target.length).put(target));
+  static byte[] targets(List<Posting> postings) {
+    int size = 0;
+    for (Posting posting : postings) {
+      size += Character.BYTES + posting.target.length;
+    }
+    ByteBuffer out = ByteBuffer.allocate(size);
+    for (Posting posting : postings) {
+      out.putChar((char) posting.target.length).put(posting.target);
+    }
     return out.array();
   }
 
@@ -106,13 +130,5 @@ final class Wire {
 
   static byte[] nonce() {
     return id(ThreadLocalRandom.current().nextLong());
-  }
-
-  static byte[] number(long number) {
-    return Long.toString(number).getBytes(US_ASCII);
-  }
-
-  static byte[] flag(boolean set) {
-    return set ? YES : NO;
   }
 }

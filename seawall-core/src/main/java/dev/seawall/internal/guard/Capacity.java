@@ -20,6 +20,9 @@ final class Capacity {
   private final Limits limits;
   private final IntSupplier members;
 
+  /** Starts as that of the limits, and an operator may change it. */
+  int maxConcurrentLoads;
+
   private int running;
   private int holdersReserve;
   private long nextStartAt;
@@ -31,6 +34,7 @@ final class Capacity {
   Capacity(Limits limits, IntSupplier members, long now) {
     this.limits = limits;
     this.members = members;
+    this.maxConcurrentLoads = limits.maxConcurrentLoads();
     this.nextStartAt = now;
     this.rampEndsAt = now;
   }
@@ -41,7 +45,7 @@ final class Capacity {
 
   /** This node's limit when no ramp is under way. */
   int limit() {
-    return Math.max(1, limits.maxConcurrentLoads() / nodes());
+    return Math.max(1, maxConcurrentLoads / nodes());
   }
 
   double rate() {

@@ -34,6 +34,7 @@ public final class Gate {
   /** A timer is never early, so refusals are set this much ahead to arrive by the deadline. */
   private static final long TIMER_SLACK_NANOS = MILLISECONDS.toNanos(20);
 
+  private final Limits limits;
   private final LongSupplier clock;
   private final ScheduledExecutorService timer;
   private final long waitNanos;
@@ -61,6 +62,7 @@ public final class Gate {
   public Gate(
       Limits limits, LongSupplier nanoClock, IntSupplier members, ScheduledExecutorService timer) {
     long maxWait = limits.maxWait().toNanos();
+    this.limits = limits;
     this.clock = nanoClock;
     this.timer = timer;
     this.waitNanos = maxWait - Math.min(TIMER_SLACK_NANOS, maxWait / 20);
@@ -99,6 +101,20 @@ public final class Gate {
           }
           return ticket;
         });
+  }
+
+  /** The limits that it was opened with. */
+  public Limits configured() {
+    return limits;
+  }
+
+  public int maxConcurrentLoads() {
+    return read(now -> capacity.maxConcurrentLoads);
+  }
+
+  /** Permits that are held beyond a lower limit stay valid. */
+  public void maxConcurrentLoads(int loads) {
+    event(now -> capacity.maxConcurrentLoads = loads);
   }
 
   /** Whether a {@link Priority#LOW} request would be admitted right now. */

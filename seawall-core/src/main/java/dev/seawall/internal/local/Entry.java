@@ -37,7 +37,7 @@ public final class Entry<V> {
     return version;
   }
 
-  long expiresAt() {
+  public long expiresAt() {
     return expiresAt;
   }
 

@@ -95,6 +95,10 @@ public final class LocalTier<K, V> {
         flight.key.value(), flight, (old, next) -> old.tenure.isEnded() ? next : old);
   }
 
+  public boolean hasFlight(K key) {
+    return flights.containsKey(key) || refreshes.containsKey(key);
+  }
+
   public boolean isAttached(Flight<K, V> flight) {
     return flight.equals(flights.get(flight.key.value())) && !flight.tenure.isEnded();
   }
@@ -132,6 +136,11 @@ public final class LocalTier<K, V> {
           }
           return null;
         });
+  }
+
+  /** Forgets this entry of a key, if it is still there. */
+  public void discard(K key, Entry<V> entry) {
+    (entry.value() == null ? absent : values).asMap().remove(key, entry);
   }
 
   public void wake(K key) {

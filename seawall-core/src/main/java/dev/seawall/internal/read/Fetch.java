@@ -77,15 +77,20 @@ final class Fetch<K, V> extends Load<K, V> {
     if (stored == null || now - reply.expiresAt() >= 0) {
       return null;
     }
-    Entry<V> entry = entry(stored.master(), reply, stored.leadMillis(), reply.entry().length);
+    Entry<V> entry = entry(stored.master(), reply, stored.leadMillis());
     finish(entry);
     return entry;
   }
 
-  private Entry<V> entry(@Nullable V master, Step step, int leadMillis, int bytes) {
+  private Entry<V> entry(@Nullable V master, Step step, int leadMillis) {
     long refreshAt = step.expiresAt() - MILLISECONDS.toNanos(leadMillis);
     return new Entry<>(
-        master, tenure, step.version(), step.expiresAt(), refreshAt, bytes + key.bytes().length);
+        master,
+        tenure,
+        step.version(),
+        step.expiresAt(),
+        refreshAt,
+        step.entry().length + key.bytes().length);
   }
 
   private void finish(Entry<V> entry) {
@@ -139,7 +144,7 @@ final class Fetch<K, V> extends Load<K, V> {
     Step held = grant.get();
     if (held != null && now - lastContact >= parts.engine().leaseNanos / 4) {
       lastContact = now;
-      send(held.renew());
+      send(held.renew(), () -> {});
     } else if (turn.get() == Turn.WAITING && now - lastContact >= POLL) {
       wake();
     }
@@ -164,20 +169,34 @@ final class Fetch<K, V> extends Load<K, V> {
       notStored(master);
       return;
     }
-    byte[] body = Values.body(encoded, master != null, life.lead());
-    Step fill = held.fill(life.ttl(), body, snapshot);
-    parts
-        .shared()
-        .send(
-            List.of(fill),
-            () -> {
-              if (fill.status() == Step.Status.DONE) {
-                filled(entry(master, fill, life.lead(), body.length));
-              } else {
-                grant.set(fill.status() == Step.Status.OUTDATED ? held : null);
-                notStored(master);
-              }
-            });
+    Step fill =
+        held.fill(life.ttl(), Values.entry(encoded, master != null, life.lead()), snapshot, now);
+    Entry<V> entry = entry(master, fill, life.lead());
+    if (snapshot == null && !isRefresh()) {
+      // The lease shows that the load began under no mark, and any change since will reach this
+      // node
+      // through the log. So nobody has to wait for the fill, which only serves the other nodes.
+      send(fill, () -> forgetIfRefused(fill, entry));
+      finish(entry);
+      return;
+    }
+    send(
+        fill,
+        () -> {
+          if (fill.status() == Step.Status.DONE) {
+            filled(entry);
+          } else {
+            grant.set(fill.status() == Step.Status.OUTDATED ? held : null);
+            notStored(master);
+          }
+        });
+  }
+
+  /** The key has most likely changed, and this is sooner than the log will say so. */
+  private void forgetIfRefused(Step fill, Entry<V> entry) {
+    if (fill.status() != Step.Status.DONE) {
+      whenSettled(outcome -> parts.local().discard(key.value(), entry));
+    }
   }
 
   private void filled(Entry<V> entry) {
@@ -204,11 +223,11 @@ final class Fetch<K, V> extends Load<K, V> {
   private void release() {
     Step held = grant.getAndSet(null);
     if (held != null) {
-      send(held.release());
+      send(held.release(), () -> {});
     }
   }
 
-  private void send(Step step) {
-    parts.shared().send(List.of(step), () -> {});
+  private void send(Step step, Runnable done) {
+    parts.shared().send(List.of(step), done);
   }
 }

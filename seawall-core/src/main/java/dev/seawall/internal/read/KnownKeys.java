@@ -8,6 +8,7 @@ import dev.seawall.KeyScan;
 import dev.seawall.Priority;
 import dev.seawall.internal.filter.BloomFilter;
 import dev.seawall.internal.local.ReadLease;
+import dev.seawall.spi.KeyReport;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -57,6 +58,14 @@ final class KnownKeys<K> {
       spotCheck.offer(key);
     }
     return rejected;
+  }
+
+  /** What {@link #rejects} goes by, without offering the key to the spot check. */
+  KeyReport.Filter answer(K key, long now) {
+    if (lacks(key, now)) {
+      return KeyReport.Filter.ABSENT;
+    }
+    return isReady() && lease.covers(now) ? KeyReport.Filter.MAYBE : KeyReport.Filter.OFF;
   }
 
   private boolean lacks(K key, long now) {

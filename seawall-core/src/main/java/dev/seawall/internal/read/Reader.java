@@ -15,6 +15,7 @@ import dev.seawall.internal.local.ReadLease;
 import dev.seawall.internal.local.Tenure;
 import dev.seawall.internal.stats.HotKeys;
 import dev.seawall.spi.AsyncLoader;
+import dev.seawall.spi.KeyReport;
 import dev.seawall.spi.NoLoader;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
@@ -223,6 +224,10 @@ public final class Reader<K, V> {
     Scope<K, V> writing = transactions.callerWrote(key) ? transactions.current() : null;
     return calls.readAsync(
         new Call<>(engine, kind, priority, loader, null, writing), key, Want::value);
+  }
+
+  public KeyReport explain(K given) {
+    return new Explainer<>(parts, knownKeys).explain(given);
   }
 
   public WarmUp warmUp(Iterable<? extends K> given) {

@@ -85,8 +85,9 @@ public final class Values<V> {
     }
   }
 
-  static byte[] body(byte[] encoded, boolean exists, int leadMillis) {
-    ByteBuffer body = ByteBuffer.allocate(HEADER + encoded.length);
+  /** An entry that lacks only its header. */
+  static byte[] entry(byte[] encoded, boolean exists, int leadMillis) {
+    ByteBuffer body = ByteBuffer.allocate(Step.BODY + HEADER + encoded.length).position(Step.BODY);
     return body.putInt(leadMillis).put((byte) (exists ? 1 : 0)).put(encoded).array();
   }
 

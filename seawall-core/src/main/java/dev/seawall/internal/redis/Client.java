@@ -10,9 +10,12 @@ import io.lettuce.core.metrics.CommandLatencyRecorder;
 import io.lettuce.core.protocol.ProtocolVersion;
 import io.lettuce.core.resource.ClientResources;
 import io.lettuce.core.resource.DefaultEventLoopGroupProvider;
+import io.lettuce.core.resource.NettyCustomizer;
 import io.lettuce.core.resource.ThreadFactoryProvider;
 import io.lettuce.core.resource.Transports;
+import io.netty.channel.Channel;
 import io.netty.channel.EventLoop;
+import io.netty.handler.flush.FlushConsolidationHandler;
 import io.netty.util.concurrent.DefaultThreadFactory;
 import java.time.Duration;
 import java.util.concurrent.Executor;
@@ -38,6 +41,7 @@ public final class Client implements Executor, AutoCloseable {
         ClientResources.builder()
             .eventLoopGroupProvider(loops)
             .threadFactoryProvider(threads)
+            .nettyCustomizer(new SharedFlushes())
             .computationThreadPoolSize(2)
             .commandLatencyRecorder(CommandLatencyRecorder.disabled())
             .build();
@@ -50,6 +54,14 @@ public final class Client implements Executor, AutoCloseable {
             .protocolVersion(ProtocolVersion.RESP3)
             .timeoutOptions(TimeoutOptions.builder().timeoutCommands(false).build())
             .build());
+  }
+
+  /** Lets the commands that one turn of the loop sends share a system call. */
+  private static final class SharedFlushes implements NettyCustomizer {
+    @Override
+    public void afterChannelInitialized(Channel channel) {
+      channel.pipeline().addLast(new FlushConsolidationHandler(64, true));
+    }
   }
 
   RedisClient lettuce() {

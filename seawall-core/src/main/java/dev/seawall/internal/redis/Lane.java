@@ -19,10 +19,18 @@ public final class Lane<T> {
   private static final int MAX_STEPS = 500;
   public static final int MAX_BYTES = 2 << 20;
 
-  /** More calls under way would hide more of the network's latency, but make each one smaller. */
-  private static final int MAX_CALLS = 2;
+  /**
+   * More calls under way hide more of the network's latency, but make each one smaller. So beyond
+   * two, there is one for each stretch of the round trip that is as long as a call keeps Redis
+   * busy.
+   */
+  private static final int MIN_CALLS = 2;
+
+  private static final int MAX_CALLS = 64;
+  private static final long NANOS_A_CALL = 30_000;
 
   private final Executor loop;
+  private final Route route;
   private final ToIntFunction<T> bytes;
   private final Function<List<T>, CompletableFuture<?>> call;
   private final Queue<T> queue = new ConcurrentLinkedQueue<>();
@@ -32,11 +40,17 @@ public final class Lane<T> {
   private final AtomicBoolean attended = new AtomicBoolean();
 
   private int calls;
+  private long bytesUnderWay;
   private boolean draining;
 
   /** {@code bytes} estimates a step's share of the request and the reply. */
-  public Lane(Executor loop, ToIntFunction<T> bytes, Function<List<T>, CompletableFuture<?>> call) {
+  public Lane(
+      Executor loop,
+      Route route,
+      ToIntFunction<T> bytes,
+      Function<List<T>, CompletableFuture<?>> call) {
     this.loop = loop;
+    this.route = route;
     this.bytes = bytes;
     this.call = call;
   }
@@ -61,7 +75,7 @@ public final class Lane<T> {
     }
     draining = true;
     try {
-      while (calls < MAX_CALLS) {
+      while (hasRoom()) {
         if (queue.isEmpty()) {
           attended.set(false);
           if (queue.isEmpty()) {
@@ -69,17 +83,27 @@ public final class Lane<T> {
           }
         }
         attended.set(true);
+        long before = bytesUnderWay;
+        List<T> steps = take();
+        long size = bytesUnderWay - before;
         calls++;
-        call.apply(take())
+        call.apply(steps)
             .whenComplete(
                 (reply, failure) -> {
                   calls--;
+                  bytesUnderWay -= size;
                   drain();
                 });
       }
     } finally {
       draining = false;
     }
+  }
+
+  private boolean hasRoom() {
+    return calls < MIN_CALLS
+        || (calls < Math.min(MAX_CALLS, route.latency() / NANOS_A_CALL)
+            && bytesUnderWay < MAX_BYTES);
   }
 
   private List<T> take() {
@@ -93,6 +117,7 @@ public final class Lane<T> {
       steps.add(step);
       size += bytes.applyAsInt(step);
     }
+    bytesUnderWay += size;
     return steps;
   }
 }

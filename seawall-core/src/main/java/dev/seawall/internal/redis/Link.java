@@ -10,6 +10,7 @@ import io.lettuce.core.RedisURI;
 import io.lettuce.core.api.StatefulRedisConnection;
 import io.lettuce.core.codec.ByteArrayCodec;
 import io.lettuce.core.output.CommandOutput;
+import io.lettuce.core.output.ValueListOutput;
 import io.lettuce.core.protocol.AsyncCommand;
 import io.lettuce.core.protocol.Command;
 import io.lettuce.core.protocol.CommandArgs;
@@ -20,6 +21,7 @@ import io.lettuce.core.pubsub.StatefulRedisPubSubConnection;
 import io.lettuce.core.pubsub.api.async.RedisPubSubAsyncCommands;
 import java.time.Duration;
 import java.util.ArrayDeque;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ThreadLocalRandom;
@@ -49,7 +51,7 @@ final class Link {
     void down(RedisFault fault);
   }
 
-  private record Open(CompletableFuture<?> reply, long deadline) {}
+  private record Open(CompletableFuture<?> reply, long sentAt) {}
 
   private final Client client;
   private final RedisURI uri;
@@ -61,6 +63,7 @@ final class Link {
   private @Nullable StatefulRedisConnection<byte[], byte[]> connection;
   private RedisFault fault;
   private long retry = FIRST_RETRY;
+  private long quickest = Long.MAX_VALUE;
   private boolean watching;
   private boolean closed;
 
@@ -98,6 +101,21 @@ final class Link {
     return connection != null;
   }
 
+  /** Differs for each connection that any link makes. Null while there is none. */
+  @Nullable Object session() {
+    return connection;
+  }
+
+  /**
+   * The time that a call spends on the network, in nanoseconds. 0 while replies are late, as more
+   * calls would then only queue.
+   */
+  long latency() {
+    Open oldest = open.peek();
+    boolean late = oldest != null && (System.nanoTime() - oldest.sentAt()) / 2 > quickest;
+    return late || quickest == Long.MAX_VALUE ? 0 : quickest;
+  }
+
   private void connect(Duration limit) {
     if (closed) {
       return;
@@ -122,6 +140,7 @@ final class Link {
 
   private void adopt(StatefulRedisConnection<byte[], byte[]> made) {
     connection = made;
+    quickest = Long.MAX_VALUE;
     if (subscriber != null && made instanceof StatefulRedisPubSubConnection<byte[], byte[]> s) {
       s.addListener(subscriber);
     }
@@ -176,6 +195,11 @@ final class Link {
     return call(type, output, args);
   }
 
+  /** As {@link #call(ProtocolKeyword, CommandOutput, CommandArgs)}, for a list of strings. */
+  CompletableFuture<List<byte[]>> call(CommandType type, Request... args) {
+    return call(type, new ValueListOutput<>(ByteArrayCodec.INSTANCE), Request.join(args));
+  }
+
   CompletableFuture<Void> subscribe(
       Function<RedisPubSubAsyncCommands<byte[], byte[]>, CompletionStage<Void>> command) {
     return connection instanceof StatefulRedisPubSubConnection<byte[], byte[]> subscribing
@@ -185,12 +209,14 @@ final class Link {
 
   private <T> CompletableFuture<T> track(CompletionStage<T> command) {
     CompletableFuture<T> reply = new CompletableFuture<>();
-    open.add(new Open(reply, System.nanoTime() + client.deadline().toNanos()));
+    long sentAt = System.nanoTime();
+    open.add(new Open(reply, sentAt));
     command.whenComplete(
         (result, failure) ->
             client.onLoop(
                 () -> {
                   if (failure == null) {
+                    quickest = Math.min(quickest, System.nanoTime() - sentAt);
                     reply.complete(result);
                   } else {
                     reply.completeExceptionally(failure);
@@ -212,7 +238,7 @@ final class Link {
     if (oldest == null) {
       return;
     }
-    long left = oldest.deadline() - System.nanoTime();
+    long left = oldest.sentAt() + client.deadline().toNanos() - System.nanoTime();
     if (left > 0) {
       client.schedule(left, () -> watch(true));
     } else if (mayForgive && left < -GRACE) {

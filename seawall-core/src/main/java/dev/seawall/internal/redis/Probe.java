@@ -6,7 +6,6 @@ import static java.util.stream.Collectors.joining;
 import io.lettuce.core.codec.ByteArrayCodec;
 import io.lettuce.core.output.ValueOutput;
 import io.lettuce.core.protocol.CommandType;
-import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -42,7 +41,7 @@ final class Probe {
   private static CompletableFuture<Void> checkGrants(Link link, String prefix, boolean cluster) {
     byte[] name = (prefix + "{0}").getBytes(UTF_8);
     return Script.PROBE
-        .runText(link, List.of(), List.of(name, name, new byte[] {(byte) (cluster ? '1' : '0')}))
+        .runText(link, new Request(0), new Request(0).add(name).add(name).add(cluster ? 1 : 0))
         .thenAccept(
             missing -> {
               if (!missing.isEmpty()) {

@@ -136,13 +136,32 @@ public final class Route {
     subscription = Subscription.NONE;
   }
 
-  public CompletableFuture<List<byte[]>> run(Script script, List<byte[]> keys, List<byte[]> args) {
+  /** The connection that calls go over now, to be compared with an earlier one. */
+  public @Nullable Object session() {
+    return server == null ? null : server.commands.session();
+  }
+
+  long latency() {
+    return server == null ? 0 : server.commands.latency();
+  }
+
+  public CompletableFuture<List<byte[]>> run(Script script, Request keys, Request args) {
     return call(link -> script.run(link, keys, args));
+  }
+
+  /** The strings at these keys, with null for each that has none. */
+  public CompletableFuture<List<byte @Nullable []>> entries(Request keys) {
+    return call(link -> link.call(CommandType.MGET, keys));
+  }
+
+  /** The fields of the hash that is named first, with null for each that it lacks. */
+  public CompletableFuture<List<byte @Nullable []>> fields(Request hashAndFields) {
+    return call(link -> link.call(CommandType.HMGET, hashAndFields));
   }
 
   /** Sends a message that may be lost. */
   public void publish(byte[] channel, byte[] message) {
-    var args = new CommandArgs<>(ByteArrayCodec.INSTANCE).add(channel).add(message);
+    var args = Request.join(new Request(128).add(channel).add(message));
     call(
         link ->
             link.call(CommandType.SPUBLISH, new IntegerOutput<>(ByteArrayCodec.INSTANCE), args));

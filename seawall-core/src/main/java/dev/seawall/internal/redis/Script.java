@@ -5,9 +5,6 @@ import static java.util.Objects.requireNonNull;
 
 import io.lettuce.core.RedisNoScriptException;
 import io.lettuce.core.codec.Base16;
-import io.lettuce.core.codec.ByteArrayCodec;
-import io.lettuce.core.output.ValueListOutput;
-import io.lettuce.core.protocol.CommandArgs;
 import io.lettuce.core.protocol.CommandType;
 import java.io.IOException;
 import java.io.InputStream;
@@ -46,7 +43,7 @@ public enum Script {
   }
 
   /** Runs the script by its digest, or by its text if the server does not have it. */
-  CompletableFuture<List<byte[]>> run(Link link, List<byte[]> keys, List<byte[]> args) {
+  CompletableFuture<List<byte[]>> run(Link link, Request keys, Request args) {
     return send(link, CommandType.EVALSHA, digest, keys, args)
         .exceptionallyCompose(
             failure ->
@@ -55,15 +52,12 @@ public enum Script {
                     : CompletableFuture.failedFuture(failure));
   }
 
-  CompletableFuture<List<byte[]>> runText(Link link, List<byte[]> keys, List<byte[]> args) {
+  CompletableFuture<List<byte[]>> runText(Link link, Request keys, Request args) {
     return send(link, CommandType.EVAL, source, keys, args);
   }
 
   private static CompletableFuture<List<byte[]>> send(
-      Link link, CommandType type, byte[] script, List<byte[]> keys, List<byte[]> args) {
-    var command = new CommandArgs<>(ByteArrayCodec.INSTANCE).add(script).add(keys.size());
-    keys.forEach(command::add);
-    args.forEach(command::add);
-    return link.call(type, new ValueListOutput<>(ByteArrayCodec.INSTANCE), command);
+      Link link, CommandType type, byte[] script, Request keys, Request args) {
+    return link.call(type, new Request(96).add(script).add(keys.count()), keys, args);
   }
 }

@@ -7,14 +7,16 @@
 --          9 one letter for each step, 10... the steps' arguments, in order:
 --            g                   get the value, or else the load lease
 --            p                   get the value, and take no lease
+--            i                   inspect the load lease and the marks
 --            s expiry            the same, but the value with this expiry counts as missing
 --            t ttl               as g, and the value lives for ttl more
---            f token ttl body    fill
+--            f token ttl value   fill, with a whole value entry
 --            n token             renew the load lease
 --            r token             release it
--- Reply    (now, head, token of the leases granted); then for each step a value entry, or
+-- Reply    (now, head, how a value starts, token of the leases granted); then for each step a value entry, or
 --          G granted, B somebody else's lease, M marked, O out of memory, Y done, N lease lost,
 --          H granted, but a mark ran out within the age of the oldest usable snapshot, - no value.
+--          An inspection gives 'I' leased(1) ms for which it stays marked(8).
 --          Empty if the partition is closed, in another term, or behind what the node has seen.
 --
 -- Value entry   'V' stamp(8) schema(8) expiry(6) body
@@ -23,7 +25,8 @@
 
 local SNAPSHOT_AGE = 5000
 local state, cache, steps = KEYS[1], ARGV[1], ARGV[9]
-local s = redis.call('HMGET', state, 'term', 'opens', 'head', 'epoch', 'g' .. cache)
+local s = redis.call('HMGET', state, 'term', 'opens', 'head', 'epoch', 'g' .. cache,
+  'm' .. cache, 'began', 'queued', 'swept')
 if s[1] ~= ARGV[3] or s[2] ~= '0' or tonumber(s[3]) < tonumber(ARGV[4]) then return {} end
 
 local stamp = s[5] and s[5]:sub(1, 8) == s[4] and s[5]:sub(9) or s[4]
@@ -37,8 +40,8 @@ local token = ARGV[5] .. struct.pack('>I8', micros)
 
 local sub = string.sub
 local entries = redis.call('MGET', unpack(KEYS, 2))
-local reply = {struct.pack('>I8I8', now, s[3]) .. token}
-local written, arg, cacheMarked = {}, 9, nil
+local reply = {struct.pack('>I8I8', now, s[3]) .. VALUE .. token}
+local written, arg, cacheMarked, newLease = {}, 9, nil, nil
 
 local function nextArg()
   arg = arg + 1
@@ -64,17 +67,31 @@ local function lastDeadline(marks)
 end
 
 local function markedUntil(key)
-  if cacheMarked == nil then
-    local whole = redis.call('HMGET', state, 'm' .. cache, 'began')
-    cacheMarked = math.max(lastDeadline(whole[1]), ARGV[7] ~= '0' and whole[2] + ARGV[7] or 0)
-  end
+  cacheMarked = cacheMarked or math.max(lastDeadline(s[6]), ARGV[7] ~= '0' and s[7] + ARGV[7] or 0)
+  -- Every mark is in the queue until it is swept.
+  if s[8] == s[9] then return cacheMarked end
   return math.max(cacheMarked, lastDeadline(redis.call('HGET', state, 'm' .. targetOf(key))))
 end
 
-local function lease(key, holder, awaited, value)
-  local entry = LEASE .. holder .. struct.pack('>I6', now + ARGV[6]) .. awaited .. value
-  if value == '' then return store(key, entry, 'PX', ARGV[6]) end
-  return store(key, entry, 'PX', math.max(redis.call('PTTL', key), tonumber(ARGV[6])))
+local function leaseOf(holder, awaited)
+  return LEASE .. holder .. struct.pack('>I6', now + ARGV[6]) .. awaited
+end
+
+local function lease(key, header, value)
+  if value == '' then return store(key, header, 'PX', ARGV[6]) end
+  return store(key, header .. value, 'PX', math.max(redis.call('PTTL', key), tonumber(ARGV[6])))
+end
+
+local function grant(key, value)
+  local markEnds = markedUntil(key)
+  if markEnds > now then return 'M' end
+  newLease = newLease or leaseOf(token, '0')
+  if not lease(key, newLease, value) then return 'O' end
+  return markEnds > now - SNAPSHOT_AGE and 'H' or 'G'
+end
+
+local function isLeased(entry)
+  return #entry >= 40 and sub(entry, 1, 17) == LEASE and struct.unpack('>I6', entry, 34) > now
 end
 
 local function read(step, key, entry)
@@ -90,16 +107,13 @@ local function read(step, key, entry)
     return value
   end
   if step == 'p' then return '-' end
-  if leased and sub(entry, 1, 17) == LEASE and struct.unpack('>I6', entry, 34) > now then
+  if isLeased(entry) then
     if sub(entry, 40, 40) == '0' then
       store(key, sub(entry, 1, 39) .. '1' .. sub(entry, 41), 'KEEPTTL')
     end
     return 'B'
   end
-  local markEnds = markedUntil(key)
-  if markEnds > now then return 'M' end
-  if not lease(key, token, '0', value) then return 'O' end
-  return markEnds > now - SNAPSHOT_AGE and 'H' or 'G'
+  return grant(key, value)
 end
 
 local function settle(step, key, entry)
@@ -108,9 +122,9 @@ local function settle(step, key, entry)
   local body = step == 'f' and nextArg()
   if sub(entry, 1, 33) ~= LEASE .. holder then return 'N' end
   local awaited, value = sub(entry, 40, 40), sub(entry, 41)
-  if step == 'n' then return lease(key, holder, awaited, value) and 'Y' or 'O' end
+  if step == 'n' then return lease(key, leaseOf(holder, awaited), value) and 'Y' or 'O' end
 
-  local filled = body and store(key, VALUE .. struct.pack('>I6', now + ttl) .. body, 'PX', ttl)
+  local filled = body and store(key, body, 'PX', ttl)
   if not filled and not (value ~= '' and store(key, value, 'KEEPTTL')) then
     redis.call('DEL', key)
     written[key] = ''
@@ -122,10 +136,15 @@ end
 for i = 1, #steps do
   local step, key = sub(steps, i, i), KEYS[i + 1]
   local entry = written[key] or entries[i] or ''
-  if step == 'g' and #entry >= 23 and sub(entry, 1, 17) == VALUE then
+  if step == 'g' and entry == '' then
+    reply[i + 1] = grant(key, '')
+  elseif step == 'g' and #entry >= 23 and sub(entry, 1, 17) == VALUE then
     reply[i + 1] = entry
   elseif step == 'f' or step == 'n' or step == 'r' then
     reply[i + 1] = settle(step, key, entry)
+  elseif step == 'i' then
+    local marked = math.max(markedUntil(key) - now, 0)
+    reply[i + 1] = 'I' .. struct.pack('>BI8', isLeased(entry) and 1 or 0, marked)
   else
     reply[i + 1] = read(step, key, entry)
   end

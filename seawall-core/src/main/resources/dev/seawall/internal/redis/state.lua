@@ -4,12 +4,13 @@
 -- KEYS[1]  the state hash
 -- ARGV     1 node id, 2 settings that all members must share, 3 lease time in ms,
 --          4 the term that the node knows (zeros: none), 5 the highest head it has seen in it,
---          6 '1' to ask for a new term and epoch, 7 the partition's channel, 8 random bytes
+--          6 '1' to ask for a new term and epoch, '2' if its last sync came over this connection,
+--          7 the partition's channel, 8 random bytes
 -- Error    'MISMATCH <settings>' if live members have other settings
 --
 -- Ids are 8 bytes. Times are Redis's, in ms. docs/protocol.md lists the fields.
 
-local LOG_SIZE, SNAPSHOT_AGE = 10000, 5000
+local LOG_SIZE, SNAPSHOT_AGE, SAME_SERVER = 10000, 5000, 400
 local NONE = '\0\0\0\0\0\0\0\0'
 
 local state, node, settings, lease = KEYS[1], ARGV[1], ARGV[2], tonumber(ARGV[3])
@@ -20,6 +21,7 @@ local now = time[1] * 1000 + math.floor(time[2] / 1000)
 local FIELDS = {'settings', 'server', 'term', 'previous', 'epoch', 'roster', 'awaited', -- text
   'fork', 'began', 'opens', 'cold', 'latest', 'head', 'trimmed', 'size', 'pruned', 'swept', 'queued',
   'resettled'}
+FIELDS[#FIELDS + 1] = 'n' .. node
 local stored = redis.call('HMGET', state, unpack(FIELDS))
 
 local resettled = stored[1] and stored[1] ~= settings
@@ -48,7 +50,7 @@ end
 local function finish()
   if #updates > 0 then redis.call('HSET', state, unpack(updates)) end
   updates = {}
-  return struct.pack('>c8c8I8I8I4BB', s.term, s.epoch, s.head, s.fork, #s.roster / 8,
+  return struct.pack('>c8c8I8I8I8I4BB', s.term, s.epoch, s.head, s.fork, now, #s.roster / 8,
     s.opens == 0 and 1 or 0, s.resettled)
 end
 
@@ -136,10 +138,16 @@ if resettled then set('resettled', 1) end
 
 -- master_replid2 changes at each promotion. master_replid also changes when a first replica
 -- attaches, as it does just after a restart, and a second term then would void the entries.
-local info = redis.call('INFO', 'server', 'replication')
-local _, runId = info:find('run_id:', 1, true)
-local _, replId = info:find('master_replid2:', 1, true)
-local server = info:sub(runId + 1, runId + 40) .. info:sub(replId + 1, replId + 40)
+-- INFO costs as much as the rest of a write. It is left out just after a sync on the same
+-- connection: to have lost anything since, the server would have had to be demoted, reloaded and
+-- promoted again in that time.
+local server = s.server
+if ARGV[6] ~= '2' or knownTerm ~= s.term or math.abs(s['n' .. node] - lease - now) > SAME_SERVER then
+  local info = redis.call('INFO', 'server', 'replication')
+  local _, runId = info:find('run_id:', 1, true)
+  local _, replId = info:find('master_replid2:', 1, true)
+  server = info:sub(runId + 1, runId + 40) .. info:sub(replId + 1, replId + 40)
+end
 
 local rewound = knownTerm == s.term and knownHead > s.head
 local moved = s.server ~= server or rewound
@@ -162,7 +170,7 @@ if knownTerm ~= NONE and knownTerm ~= s.term and (knownTerm ~= s.previous or kno
   newEpoch()
 end
 
-local listed = redis.call('HEXISTS', state, 'n' .. node) == 1
+local listed = s['n' .. node] ~= 0
 if not listed then
   set('roster', s.roster .. node)
   set('n' .. node, now)

@@ -1,0 +1,110 @@
+package dev.seawall.internal.coherence;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.seawall.internal.redis.Request;
+import dev.seawall.internal.redis.Script;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+
+/** Turns one shard's steps into a call of {@code entries.lua}, and its reply into their results. */
+final class ScriptCalls {
+  private final CacheTerms terms;
+  private final Partition partition;
+  private final byte[] prefix;
+  private final byte[] cache;
+  private final byte[] schema;
+
+  ScriptCalls(CacheTerms terms, Partition partition, byte[] prefix) {
+    this.terms = terms;
+    this.partition = partition;
+    this.prefix = prefix;
+    cache = terms.name().getBytes(UTF_8);
+    schema = Wire.id(terms.schema());
+  }
+
+  CompletableFuture<?> send(List<Step> steps) {
+    long term = partition.term();
+    byte[] letters = new byte[steps.size()];
+    Request keys = new Request((steps.size() + 1) * (prefix.length + 24));
+    keys.add(partition.route.names().state());
+    int bytes = 256;
+    for (int i = 0; i < letters.length; i++) {
+      Step step = steps.get(i);
+      letters[i] = step.kind.letter;
+      keys.add(prefix, step.key);
+      bytes += step.isRead() ? 0 : 64 + step.entry().length;
+    }
+    Request args =
+        new Request(bytes)
+            .add(cache)
+            .add(schema)
+            .add(Wire.id(term))
+            .add(partition.seen())
+            .add(Wire.nonce())
+            .add(partition.node.leaseMillis * 3 / 2)
+            .add(terms.replicaLagMillis())
+            .add(partition.route.names().channel())
+            .add(letters);
+    for (Step step : steps) {
+      switch (step.kind) {
+        case GET, PEEK, INSPECT -> {}
+        case SUPERSEDE -> args.add(Arrays.copyOfRange(Wire.id(step.number), 2, 8));
+        case TOUCH -> args.add(step.number);
+        case FILL -> args.add(step.grant().token()).add(step.number).add(step.entry());
+        case RENEW, RELEASE -> args.add(step.grant().token());
+      }
+    }
+    long sentAt = System.nanoTime();
+    return partition
+        .route
+        .run(Script.ENTRIES, keys, args)
+        .thenAccept(reply -> replied(steps, reply, term, sentAt));
+  }
+
+  private void replied(List<Step> steps, List<byte[]> reply, long term, long sentAt) {
+    if (reply.isEmpty()) {
+      partition.sync();
+      return;
+    }
+    ByteBuffer first = ByteBuffer.wrap(reply.get(0));
+    RedisTime time = new RedisTime(first.getLong(), sentAt);
+    long head = first.getLong();
+    partition.saw(term, head);
+    byte[] header = new byte[Step.EXPIRY];
+    byte[] token = new byte[first.get(header).remaining()];
+    first.get(token);
+    Grant grant = new Grant(token, header, head, time, System.nanoTime());
+    for (int i = 0; i < steps.size(); i++) {
+      Step step = steps.get(i);
+      byte[] result = reply.get(i + 1);
+      step.status =
+          switch (result[0]) {
+            case 'V' -> {
+              step.found(result, time);
+              yield Step.Status.VALUE;
+            }
+            case 'G', 'H' -> {
+              step.granted(grant, result[0] == 'H');
+              yield Step.Status.GRANTED;
+            }
+            case 'O' -> {
+              partition.node.outOfMemory();
+              yield Step.Status.BARRED;
+            }
+            case 'I' -> {
+              step.leased = result[1] == 1;
+              step.markedMillis = ByteBuffer.wrap(result).getLong(2);
+              yield Step.Status.INSPECTED;
+            }
+            case 'Y' -> Step.Status.DONE;
+            case '-' -> Step.Status.MISSING;
+            case 'B' -> Step.Status.BUSY;
+            case 'M' -> Step.Status.BARRED;
+            default -> Step.Status.LOST;
+          };
+    }
+  }
+}
