@@ -1,19 +1,23 @@
 package dev.seawall.bench;
 
-import dev.seawall.bench.contender.Entrant;
-import dev.seawall.bench.row.Row;
+import dev.seawall.bench.report.Report;
+import dev.seawall.bench.report.Result;
+import dev.seawall.bench.trial.Variation;
+import dev.seawall.testkit.Trace;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
-/** Runs the rows named on the command line. Tables go to standard output, progress to error. */
+/** Runs what the command line names. The report goes to standard output, progress to error. */
 public final class Bench {
+  private static final int FIRST_JAVA_WITH_VIRTUAL_THREADS = 21;
+
   private Bench() {}
 
-  /** Expects the folder {@code seawall-bench} in the system property {@code bench.home}. */
+  /** Expects the system properties that {@link Build#fromProperties} reads. */
   public static void main(String[] arguments) throws IOException {
     if (List.of(arguments).contains("--help")) {
       System.out.println(Options.usage());
@@ -22,62 +26,64 @@ public final class Bench {
     Options options;
     try {
       options = Options.parse(arguments);
+      options.jobs().forEach(job -> requireReadable(job.scene().trace()));
     } catch (IllegalArgumentException e) {
-      System.err.println(e.getMessage() + "\n\n" + Options.usage());
+      System.err.println(e.getMessage() + " `scripts/bench --help` lists the choices.");
       System.exit(2);
       return;
     }
     Runtime.getRuntime()
         .addShutdownHook(
             new Thread(() -> ProcessHandle.current().children().forEach(ProcessHandle::destroy)));
-    Build build = new Build(Path.of(System.getProperty("bench.home")));
-    System.out.println(Preamble.of(options, build));
-    boolean allValid = true;
-    for (Row row : options.rows()) {
-      long start = System.nanoTime();
-      Table table = new Table(row);
-      for (int launch = 0; launch < options.launches(); launch++) {
-        launch(row, options, build, table);
-      }
-      System.out.println(table.toMarkdown());
-      System.err.printf(
-          "%s took %d s%n%n", row.id(), Duration.ofNanos(System.nanoTime() - start).toSeconds());
-      allValid &= table.isComplete();
-    }
-    System.exit(allValid ? 0 : 1);
+    System.exit(run(options, Build.fromProperties()) ? 0 : 1);
   }
 
-  private static void launch(Row row, Options options, Build build, Table table)
-      throws IOException {
-    List<WorkerProcess> workers = new ArrayList<>();
-    try {
-      for (Entrant entrant : row.entrants()) {
-        System.err.printf("%s: setting up %s%n", row.id(), entrant.label());
-        WorkerProcess worker = new WorkerProcess(row, entrant, options, build, table);
-        workers.add(worker);
-        worker.awaitFigures();
-      }
-      switch (row.schedule()) {
-        case WARMED_ROUNDS, ROUNDS -> takeTurns(workers, options.effort().rounds());
-        case ONCE -> takeTurns(workers, 1);
-        case SIDE_BY_SIDE -> {
-          System.err.printf("%s: running all contenders at the same time%n", row.id());
-          workers.forEach(WorkerProcess::startRound);
-          workers.forEach(WorkerProcess::awaitFigures);
+  private static boolean run(Options options, Build build) throws IOException {
+    Path folder =
+        Objects.requireNonNullElse(options.folder(), build.home().resolve("target/report"));
+    List<Result> results =
+        options.jobs().stream()
+            .map(job -> new Result(job.row(), job.scene(), job.entrants()))
+            .toList();
+    Report report = new Report(Preamble.of(options, build), results);
+    report.writeTo(folder);
+    long start = System.nanoTime();
+    for (int launch = 0; launch < options.launches(); launch++) {
+      try (Driver driver = new Driver(options, build)) {
+        for (int number = 0; number < results.size(); number++) {
+          Job job = options.jobs().get(number);
+          if (job.scene().variation() == Variation.VIRTUAL_THREADS
+              && build.newestJavaVersion() < FIRST_JAVA_WITH_VIRTUAL_THREADS) {
+            System.err.printf("%s: left out, as it needs a JDK 21 or newer%n", job);
+            continue;
+          }
+          long jobStart = System.nanoTime();
+          driver.run(number, results.get(number));
+          System.err.printf(
+              "%d of %d: %s took %.1f s, %d s in all%n%s",
+              number + 1,
+              results.size(),
+              job,
+              (System.nanoTime() - jobStart) / 1e9,
+              Duration.ofNanos(System.nanoTime() - start).toSeconds(),
+              Report.digest(results.get(number)));
+          report.writeTo(folder);
         }
       }
-    } finally {
-      workers.forEach(WorkerProcess::stop);
     }
+    System.out.println(report.toMarkdown());
+    System.err.println("The report and its charts are in " + folder.toAbsolutePath());
+    return results.stream().allMatch(Result::isValid);
   }
 
-  private static void takeTurns(List<WorkerProcess> workers, int rounds) {
-    for (int round = 0; round < rounds; round++) {
-      for (WorkerProcess worker : workers) {
-        worker.startRound();
-        worker.awaitFigures();
+  private static void requireReadable(@Nullable Path trace) {
+    try {
+      if (trace != null) {
+        Trace.read(trace);
       }
-      Collections.rotate(workers, 1);
+    } catch (IOException e) {
+      throw new IllegalArgumentException(
+          "Cannot replay %s: %s.".formatted(trace, e.getMessage()), e);
     }
   }
 }

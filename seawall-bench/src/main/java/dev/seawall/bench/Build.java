@@ -7,11 +7,25 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 
 /**
- * What Maven has left in the modules' {@code target} folders.
+ * The JDKs, and what Maven has left in the modules' {@code target} folders.
  *
  * @param home the folder {@code seawall-bench}
+ * @param newestJava the java binary of the newest JDK on this machine, for virtual threads
  */
-record Build(Path home) {
+record Build(Path home, Path newestJava, int newestJavaVersion) {
+  /** As {@code scripts/bench} passes it. */
+  static Build fromProperties() {
+    return new Build(
+        Path.of(System.getProperty("bench.home")),
+        Path.of(System.getProperty("bench.newestJava")),
+        Integer.parseInt(System.getProperty("bench.newestJavaVersion")));
+  }
+
+  /** The java binary of this JVM. */
+  Path java() {
+    return Path.of(System.getProperty("java.home"), "bin", "java");
+  }
+
   String classpath(Entrant entrant) throws IOException {
     Path target = home.resolve(entrant.module()).resolve("target");
     return target.resolve("classes")

@@ -26,6 +26,9 @@ final class Preamble {
     var system = ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class);
     StringBuilder text = new StringBuilder();
     text.append(
+        "- Command: `%s`\n"
+            .formatted(("scripts/bench " + String.join(" ", options.arguments())).strip()));
+    text.append(
         "- Machine: %d cores of %s, %d GiB, %s %s\n"
             .formatted(
                 system.getAvailableProcessors(),
@@ -33,7 +36,9 @@ final class Preamble {
                 Math.round(system.getTotalMemorySize() / (double) (1 << 30)),
                 system.getName(),
                 system.getVersion()));
-    text.append("- Java %s; %s, on loopback\n".formatted(Runtime.version(), redisVersion()));
+    text.append(
+        "- Java %s; the newest JDK, for virtual threads, is %d; %s, on loopback\n"
+            .formatted(Runtime.version(), build.newestJavaVersion(), redisVersion()));
     for (Entrant entrant :
         List.of(Entrant.SEAWALL, Entrant.JETCACHE, Entrant.REDISSON, Entrant.SPRING)) {
       String libraries =
@@ -50,9 +55,13 @@ final class Preamble {
 
         A cell is the median of its rounds, ± half their range. A ratio above 1 is in Seawall's \
         favour. The peers are JetCache, Redisson and Spring; cache-aside is written by hand on \
-        Lettuce. Values are 200 bytes and keys are `Long`s.
+        Lettuce. Unless a variation says otherwise, keys are `Long`s, 1,000 of them where hits are \
+        measured, and values are immutable and of 200 bytes. A value of 2 KB or 200 KB is a list of \
+        such values; of 200 KB there are 100. A trace's base case is a seeded Zipf workload. "Like \
+        for like" is the ratio of Seawall without a default that no peer has: copying large mutable \
+        values, or waiting for the other nodes.
         """);
-    if (options.effort() == Effort.QUICK) {
+    if (options.settings().effort() == Effort.QUICK) {
       text.append("\n**A quick run, with a hundredth of the keys: its figures mean nothing.**\n");
     }
     return text.toString();

@@ -3,57 +3,67 @@ package dev.seawall.bench;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.seawall.bench.contender.Entrant;
-import dev.seawall.bench.row.Row;
 import dev.seawall.bench.trial.Figure;
 import java.io.IOException;
 import java.io.PrintStream;
+import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
+import java.util.function.Consumer;
 import org.openjdk.jmh.runner.CompilerHints;
 
-/** The driver's end of a {@link Worker}. One that dies spoils its own column and no other. */
+/** The driver's end of a {@link Worker}. One that dies spoils its own cells and no other. */
 final class WorkerProcess {
-  private final Entrant entrant;
-  private final Table table;
   private final Process process;
   private final PrintStream requests;
   private final Iterator<String> replies;
 
-  WorkerProcess(Row row, Entrant entrant, Options options, Build build, Table table)
-      throws IOException {
-    this.entrant = entrant;
-    this.table = table;
-    List<String> command = new ArrayList<>();
-    command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+  WorkerProcess(Path java, Entrant host, Options options, Build build) {
+    List<String> command = new ArrayList<>(List.of(java.toString()));
     CompilerHints.addCompilerHints(command);
-    command.addAll(List.of("-Xms1g", "-Djmh.ignoreLock=true", "-cp", build.classpath(entrant)));
-    command.addAll(List.of(Worker.class.getName(), row.name(), entrant.name()));
-    command.addAll(List.of(options.effort().name(), options.expiryTtl().toString()));
-    process = new ProcessBuilder(command).redirectError(ProcessBuilder.Redirect.INHERIT).start();
+    command.addAll(List.of("-Xms1g", "-Djmh.ignoreLock=true"));
+    options.jvmFlags().forEach(flag -> command.add(flag.replace("{name}", host.id())));
+    try {
+      command.addAll(List.of("-cp", build.classpath(host), Worker.class.getName()));
+      command.addAll(options.arguments());
+      process = new ProcessBuilder(command).redirectError(ProcessBuilder.Redirect.INHERIT).start();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
     requests = new PrintStream(process.getOutputStream(), true, UTF_8);
     replies = process.inputReader(UTF_8).lines().iterator();
   }
 
-  void startRound() {
-    requests.println();
+  void start(Worker.Step step, Entrant entrant, int job) {
+    requests.println(step + " " + entrant + " " + job);
   }
 
-  /** Adds what the worker reports to the table, until it falls idle. */
-  void awaitFigures() {
+  /** Waits for the end of the oldest step that was started, and returns whether it succeeded. */
+  boolean await(Consumer<Figure> figures) {
     while (replies.hasNext()) {
       String line = replies.next();
-      if (line.isEmpty()) {
-        return;
+      if (!line.startsWith(Worker.PREFIX)) {
+        System.err.println(line);
+        continue;
       }
-      table.add(entrant, Figure.fromLine(line));
+      String reply = line.substring(Worker.PREFIX.length());
+      if (reply.equals(Worker.DONE) || reply.equals(Worker.FAILED)) {
+        return reply.equals(Worker.DONE);
+      }
+      figures.accept(Figure.fromLine(reply));
     }
-    table.fail(entrant);
+    return false;
+  }
+
+  boolean isAlive() {
+    return process.isAlive();
   }
 
   void stop() {
     requests.close();
+    replies.forEachRemaining(System.err::println);
     process.onExit().join();
   }
 }

@@ -1,5 +1,5 @@
 /**
- * The command line, the worker JVMs and the tables. Each contender has a JVM and a Redis of its
+ * The command line and the worker JVMs. Each library has a JVM, and each contender a Redis, of its
  * own, and while one is timed the others are idle.
  */
 @NullMarked

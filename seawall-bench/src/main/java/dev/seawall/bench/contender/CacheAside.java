@@ -7,6 +7,7 @@ import io.lettuce.core.api.StatefulRedisConnection;
 import io.lettuce.core.codec.ByteArrayCodec;
 import io.lettuce.core.codec.RedisCodec;
 import io.lettuce.core.codec.StringCodec;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashSet;
@@ -19,7 +20,19 @@ import org.jspecify.annotations.Nullable;
 public class CacheAside implements Contender {
   private final Setup setup;
   private final RedisClient client;
-  private final StatefulRedisConnection<String, byte[]> redis;
+  final StatefulRedisConnection<String, byte[]> redis;
+
+  private record Undecoded(ByteBuffer bytes) implements Item {
+    @Override
+    public long id() {
+      return bytes.getLong(0);
+    }
+
+    @Override
+    public long version() {
+      return bytes.getLong(Long.BYTES);
+    }
+  }
 
   public static Contender open(Setup setup) {
     return new CacheAside(setup);
@@ -29,23 +42,25 @@ public class CacheAside implements Contender {
   public static Contender rawMget(Setup setup) {
     return new CacheAside(setup) {
       @Override
-      public Collection<?> getAll(Set<Long> keys) {
-        return mget(keys);
+      public Collection<? extends Item> getAll(Set<Object> keys) {
+        return mget(keys).stream()
+            .map(reply -> new Undecoded(ByteBuffer.wrap(reply.getValue())))
+            .toList();
       }
     };
   }
 
-  private CacheAside(Setup setup) {
+  CacheAside(Setup setup) {
     this.setup = setup;
     client = RedisClient.create(setup.redisUri());
     redis = client.connect(RedisCodec.of(StringCodec.ASCII, ByteArrayCodec.INSTANCE));
   }
 
   @Override
-  public @Nullable Item get(Long key) {
+  public @Nullable Item get(Object key) {
     byte[] cached = redis.sync().get(name(key));
     if (cached != null) {
-      return Product.fromBytes(cached);
+      return setup.database().values().decode(cached);
     }
     Item loaded = setup.database().find(key);
     if (loaded != null) {
@@ -55,14 +70,14 @@ public class CacheAside implements Contender {
   }
 
   @Override
-  public Collection<?> getAll(Set<Long> keys) {
+  public Collection<? extends Item> getAll(Set<Object> keys) {
     List<Item> found = new ArrayList<>(keys.size());
-    Set<Long> missing = new HashSet<>();
+    Set<Object> missing = new HashSet<>();
     var replies = mget(keys).iterator();
-    for (Long key : keys) {
+    for (Object key : keys) {
       KeyValue<String, byte[]> reply = replies.next();
       if (reply.hasValue()) {
-        found.add(Product.fromBytes(reply.getValue()));
+        found.add(setup.database().values().decode(reply.getValue()));
       } else {
         missing.add(key);
       }
@@ -74,12 +89,12 @@ public class CacheAside implements Contender {
   }
 
   @Override
-  public void fill(Set<Long> keys) {
+  public void fill(Set<Object> keys) {
     load(keys);
   }
 
   @Override
-  public void invalidate(Long key) {
+  public void invalidate(Object key) {
     redis.sync().del(name(key));
   }
 
@@ -88,11 +103,11 @@ public class CacheAside implements Contender {
     client.shutdown();
   }
 
-  List<KeyValue<String, byte[]>> mget(Set<Long> keys) {
+  List<KeyValue<String, byte[]>> mget(Set<Object> keys) {
     return redis.sync().mget(keys.stream().map(this::name).toArray(String[]::new));
   }
 
-  private Collection<Item> load(Set<Long> keys) {
+  private Collection<Item> load(Set<Object> keys) {
     var loaded = setup.database().findAll(keys);
     List<Future<?>> stores = new ArrayList<>();
     loaded.forEach((key, item) -> stores.add(store(key, item)));
@@ -100,8 +115,10 @@ public class CacheAside implements Contender {
     return loaded.values();
   }
 
-  private Future<?> store(Long key, Item item) {
-    return redis.async().psetex(name(key), setup.ttl().toMillis(), ((Product) item).toBytes());
+  private Future<?> store(Object key, Item item) {
+    return redis
+        .async()
+        .psetex(name(key), setup.ttl().toMillis(), setup.database().values().encode(item));
   }
 
   private void await(List<Future<?>> stores) {
@@ -110,7 +127,7 @@ public class CacheAside implements Contender {
     }
   }
 
-  private String name(Long key) {
+  String name(Object key) {
     return setup.name() + ':' + key;
   }
 }

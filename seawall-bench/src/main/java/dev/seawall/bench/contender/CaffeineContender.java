@@ -2,13 +2,11 @@ package dev.seawall.bench.contender;
 
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.LoadingCache;
-import java.util.Collection;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The limit for local hits: a bounded Caffeine cache that hears of no other node. */
 public final class CaffeineContender implements Contender {
-  private final LoadingCache<Long, @Nullable Item> cache;
+  private final LoadingCache<Object, @Nullable Item> cache;
 
   public static Contender open(Setup setup) {
     return new CaffeineContender(setup, Caffeine.newBuilder());
@@ -24,17 +22,12 @@ public final class CaffeineContender implements Contender {
   }
 
   @Override
-  public @Nullable Item get(Long key) {
+  public @Nullable Item get(Object key) {
     return cache.get(key);
   }
 
   @Override
-  public Collection<?> getAll(Set<Long> keys) {
-    return cache.getAll(keys).values();
-  }
-
-  @Override
-  public void invalidate(Long key) {
+  public void invalidate(Object key) {
     cache.invalidate(key);
   }
 

@@ -7,13 +7,18 @@ import org.jspecify.annotations.Nullable;
 
 /** What a contender loads from. Each call is one query. */
 public interface Database {
-  /** The class of every value. */
-  Class<? extends Item> valueType();
+  default KeyShape keys() {
+    return KeyShape.LONG;
+  }
 
-  @Nullable Item find(Long key);
+  default ValueShape values() {
+    return ValueShape.USUAL;
+  }
+
+  @Nullable Item find(Object key);
 
   /** Absent keys are left out. */
-  Map<Long, Item> findAll(Set<Long> keys);
+  Map<Object, Item> findAll(Set<?> keys);
 
-  void forEachKey(Consumer<Long> sink);
+  void forEachKey(Consumer<? super Long> sink);
 }

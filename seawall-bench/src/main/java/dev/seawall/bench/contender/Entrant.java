@@ -1,11 +1,15 @@
 package dev.seawall.bench.contender;
 
+import java.util.Locale;
+
 /**
  * A column of a table: a contender in one configuration. Its factory is found by name, since the
  * peers need clashing versions of Netty and Spring and so live in modules of their own.
  */
 public enum Entrant {
   SEAWALL("Seawall", Role.SUBJECT, Home.SEAWALL, "open"),
+  SEAWALL_SHARING("Seawall, `shareValues()`", Role.RELAXED, Home.SEAWALL, "sharing"),
+  SEAWALL_NO_WAIT("Seawall, `noWait()`", Role.RELAXED, Home.SEAWALL, "noWait"),
   SEAWALL_UNSAMPLED("Seawall, `hotKeys(0)`", Role.REFERENCE, Home.SEAWALL, "withoutSampling"),
   JETCACHE("JetCache", Role.PEER, Home.JETCACHE, "open"),
   REDISSON("Redisson", Role.PEER, Home.REDISSON, "open"),
@@ -13,26 +17,35 @@ public enum Entrant {
   SPRING_ASYNC("Spring, async writes", Role.PEER, Home.SPRING, "withAsyncWrites"),
   SPRING_LOCKING("Spring, locking", Role.PEER, Home.SPRING, "withLocking"),
   SEAWALL_CACHEABLE("Seawall", Role.SUBJECT, Home.CACHEABLE, "overSeawall"),
-  JETCACHE_CACHED("JetCache `@Cached`", Role.PEER, Home.JETCACHE_CACHED, "open"),
-  CAFFEINE_CACHEABLE("Spring over Caffeine", Role.REFERENCE, Home.CACHEABLE, "overCaffeine"),
+  SEAWALL_CACHEABLE_SHARING("Seawall, `share-values`", Role.RELAXED, Home.CACHEABLE, "sharing"),
+  SEAWALL_CACHEABLE_NO_WAIT("Seawall, `no-wait`", Role.RELAXED, Home.CACHEABLE, "noWait"),
+  JETCACHE_CACHED("JetCache", Role.PEER, Home.JETCACHE_CACHED, "open"),
+  SPRING_CACHEABLE("Spring", Role.PEER, Home.SPRING, "annotated"),
+  CAFFEINE_CACHEABLE("Spring over Caffeine", Role.LIMIT, Home.CACHEABLE, "overCaffeine"),
   CACHE_ASIDE("cache-aside", Role.REFERENCE, Home.CACHE_ASIDE, "open"),
-  RAW_MGET("raw `MGET`", Role.REFERENCE, Home.CACHE_ASIDE, "rawMget"),
+  RAW_MGET("raw `MGET`", Role.LIMIT, Home.CACHE_ASIDE, "rawMget"),
+  MERGED_MGET("merged `MGET`", Role.LIMIT, Home.MERGED, "merging"),
   CAFFEINE("Caffeine", Role.REFERENCE, Home.CAFFEINE, "open"),
-  CAFFEINE_EXPIRING("Caffeine with expiry", Role.REFERENCE, Home.CAFFEINE, "withExpiry");
+  CAFFEINE_EXPIRING("Caffeine with expiry", Role.LIMIT, Home.CAFFEINE, "withExpiry");
 
   /** How an entrant counts in the ratios. */
   public enum Role {
-    /** The one that the others are compared with. */
+    /** Seawall with its defaults, which the others are compared with. */
     SUBJECT,
+    /** Seawall without a safety that no peer has, for comparing like with like. */
+    RELAXED,
     /** A library for the same job. The best of them gives one ratio. */
     PEER,
-    /** Hand-written code, a limit or a variant. Each gives a ratio of its own. */
+    /** The least that the job can cost. A row has at most one, and it gives a ratio. */
+    LIMIT,
+    /** Hand-written code or a variant, shown for orientation. */
     REFERENCE
   }
 
   private enum Home {
     SEAWALL(".", "contender.SeawallContender"),
     CACHE_ASIDE(".", "contender.CacheAside"),
+    MERGED(".", "contender.MergedReader"),
     CAFFEINE(".", "contender.CaffeineContender"),
     JETCACHE("peers/jetcache", "jetcache.JetCacheContender"),
     JETCACHE_CACHED("peers/jetcache", "jetcache.CachedContender"),
@@ -61,6 +74,11 @@ public enum Entrant {
     this.factory = factory;
   }
 
+  /** Its name on the command line. */
+  public String id() {
+    return name().toLowerCase(Locale.ROOT).replace('_', '-');
+  }
+
   public String label() {
     return label;
   }
@@ -72,6 +90,21 @@ public enum Entrant {
   /** The Maven module whose classpath it needs, relative to {@code seawall-bench}. */
   public String module() {
     return home.module;
+  }
+
+  /**
+   * The entrant whose JVM it runs in. Configurations of one library share a JVM, and so its
+   * compiled code, unless they are there to be told apart by nanoseconds.
+   */
+  public Entrant host() {
+    return switch (this) {
+      case SEAWALL_SHARING, SEAWALL_NO_WAIT -> SEAWALL;
+      case SEAWALL_CACHEABLE_SHARING, SEAWALL_CACHEABLE_NO_WAIT -> SEAWALL_CACHEABLE;
+      case JETCACHE_CACHED -> JETCACHE;
+      case SPRING_ASYNC, SPRING_LOCKING, SPRING_CACHEABLE -> SPRING;
+      case RAW_MGET, MERGED_MGET -> CACHE_ASIDE;
+      default -> this;
+    };
   }
 
   /** Starts one node. */

@@ -1,7 +1,10 @@
 package dev.seawall.bench.contender;
 
-/** A cached row of about 200 bytes. */
+/** A cached row. */
 public interface Item {
+  /** The number in its key. */
+  long id();
+
   /** Rises with each write to the row. */
   long version();
 }

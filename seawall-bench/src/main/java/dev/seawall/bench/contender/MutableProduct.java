@@ -8,16 +8,23 @@ public final class MutableProduct implements Item {
   public String name = "";
   public String description = "";
 
-  /** The same row as {@link Product#of}. */
-  public static MutableProduct of(long id, long version) {
-    Product product = Product.of(id, version);
+  static MutableProduct of(Product product) {
     MutableProduct copy = new MutableProduct();
-    copy.id = id;
-    copy.version = version;
+    copy.id = product.id();
+    copy.version = product.version();
     copy.cents = product.cents();
     copy.name = product.name();
     copy.description = product.description();
     return copy;
+  }
+
+  Product freeze() {
+    return new Product(id, version, cents, name, description);
+  }
+
+  @Override
+  public long id() {
+    return id;
   }
 
   @Override

@@ -9,6 +9,7 @@ import dev.seawall.bench.contender.Setup.Feature;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
@@ -18,23 +19,37 @@ public final class SeawallContender implements Contender {
   private static final Duration READY_WITHIN = Duration.ofMinutes(2);
 
   private final Seawall seawall;
-  private final Cache<Long, Item> cache;
+  private final Cache<Object, Item> cache;
 
   public static Contender open(Setup setup) {
     return new SeawallContender(setup, builder -> {});
+  }
+
+  public static Contender sharing(Setup setup) {
+    return new SeawallContender(setup, CacheBuilder::shareValues);
+  }
+
+  public static Contender noWait(Setup setup) {
+    return new SeawallContender(setup, CacheBuilder::noWait);
   }
 
   public static Contender withoutSampling(Setup setup) {
     return new SeawallContender(setup, builder -> builder.hotKeys(0));
   }
 
-  private SeawallContender(Setup setup, Consumer<CacheBuilder<Long, Item>> variant) {
-    seawall = Seawall.builder().namespace(setup.name()).redis(setup.redisUri()).build();
+  private SeawallContender(Setup setup, Consumer<CacheBuilder<Object, Item>> variant) {
+    Seawall.Builder node = Seawall.builder().namespace(setup.name()).redis(setup.redisUri());
+    if (setup.has(Feature.PATIENCE)) {
+      node.redisDeadline(Setup.PATIENT_DEADLINE);
+    }
+    seawall = node.build();
     Database database = setup.database();
     @SuppressWarnings("unchecked") // The database returns values of this class only.
-    Class<Item> type = (Class<Item>) database.valueType();
-    CacheBuilder<Long, Item> builder =
-        seawall.cache("items", Long.class, type).ttl(setup.ttl()).localSize(setup.localSize());
+    Class<Item> type = (Class<Item>) database.values().type();
+    @SuppressWarnings("unchecked") // Rows ask for keys of this class only.
+    Class<Object> keyType = (Class<Object>) database.keys().type();
+    CacheBuilder<Object, Item> builder =
+        seawall.cache("items", keyType, type).ttl(setup.ttl()).localSize(setup.localSize());
     if (setup.has(Feature.BULK_LOADER)) {
       builder.bulkLoader(database::findAll);
     }
@@ -49,19 +64,33 @@ public final class SeawallContender implements Contender {
   }
 
   @Override
-  public @Nullable Item get(Long key) {
+  public @Nullable Item get(Object key) {
     return cache.get(key);
   }
 
   @Override
-  public Collection<?> getAll(Set<Long> keys) {
+  public Collection<? extends Item> getAll(Set<Object> keys) {
     return cache.getAll(keys).values();
   }
 
   @Override
-  public void invalidate(Long key) {
-    if (cache.invalidate(key) != Confirmation.CONFIRMED) {
-      throw new IllegalStateException("An invalidation was left pending: is the machine busy?");
+  public CompletableFuture<?> getAsync(Object key) {
+    return cache.getAsync(key);
+  }
+
+  @Override
+  public void invalidate(Object key) {
+    requireConfirmed(cache.invalidate(key));
+  }
+
+  @Override
+  public void update(Object key, Runnable write) {
+    requireConfirmed(cache.update(key, write::run));
+  }
+
+  private static void requireConfirmed(Confirmation confirmation) {
+    if (confirmation != Confirmation.CONFIRMED) {
+      throw new IllegalStateException("A write was left pending: is the machine busy?");
     }
   }
 

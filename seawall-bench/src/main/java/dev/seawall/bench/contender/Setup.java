@@ -23,12 +23,31 @@ public record Setup(
   /** Seawall's default, given to every contender. */
   public static final int DEFAULT_LOCAL_SIZE = 10_000;
 
+  /** For {@link Feature#PATIENCE}. */
+  public static final Duration PATIENT_DEADLINE = Duration.ofSeconds(10);
+
   /** What an application has to opt in to. */
   public enum Feature {
     BULK_LOADER,
     KNOWN_KEYS,
     /** Reloading before expiry, where that is not the default. */
-    REFRESH
+    REFRESH,
+    /** Waiting {@link #PATIENT_DEADLINE} for Redis, so that a slow reply is not taken for none. */
+    PATIENCE
+  }
+
+  /** Whether {@link #redisUri} lists the seeds of a Cluster. */
+  public boolean isCluster() {
+    return redisUri.contains(",");
+  }
+
+  /** The URI of one server. */
+  public String seedUri() {
+    return redisUri.split(",", 2)[0];
+  }
+
+  public Setup withRedisUri(String uri) {
+    return new Setup(uri, name, database, localSize, ttl, features);
   }
 
   public Setup withLocalSize(int entries) {

@@ -5,10 +5,12 @@ import static dev.seawall.bench.trial.Trial.check;
 import dev.seawall.Cache;
 import dev.seawall.CacheStats;
 import dev.seawall.Seawall;
+import dev.seawall.bench.contender.KeyShape;
 import dev.seawall.bench.contender.Product;
 import dev.seawall.bench.contender.SeawallContender;
 import dev.seawall.bench.contender.Setup;
 import dev.seawall.bench.trial.Figure;
+import dev.seawall.bench.trial.KeyRing;
 import dev.seawall.bench.trial.Keys;
 import dev.seawall.bench.trial.MemoryDatabase;
 import dev.seawall.bench.trial.Stage;
@@ -16,7 +18,6 @@ import dev.seawall.bench.trial.Trial;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import org.openjdk.jmh.runner.RunnerException;
 
 /** A flood of absent keys against the filter, then what a rejection and a build cost. */
 final class AbsentFlood implements Trial {
@@ -35,12 +36,13 @@ final class AbsentFlood implements Trial {
     flood = new AbsentKeys(stage, REAL_KEYS);
     node = (SeawallContender) flood.node();
     Keys.fill(node, 0, TIMED_KEYS);
-    hits = new ReadBenchmark.Target(node, 0, TIMED_KEYS);
-    rejections = new ReadBenchmark.Target(node, REAL_KEYS, TIMED_KEYS);
+    hits = new ReadBenchmark.Target(node, new KeyRing(KeyShape.LONG, 0, TIMED_KEYS), true);
+    rejections =
+        new ReadBenchmark.Target(node, new KeyRing(KeyShape.LONG, REAL_KEYS, TIMED_KEYS), false);
   }
 
   @Override
-  public List<Figure> round() throws RunnerException {
+  public List<Figure> round() {
     List<Figure> figures = new ArrayList<>(flood.round());
     Keys.fill(node, 0, TIMED_KEYS);
     CacheStats before = node.stats();

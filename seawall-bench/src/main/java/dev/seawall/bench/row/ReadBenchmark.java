@@ -4,9 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.seawall.bench.contender.Contender;
 import dev.seawall.bench.contender.Item;
-import dev.seawall.bench.trial.Keys;
+import dev.seawall.bench.trial.KeyRing;
 import java.time.Duration;
-import java.util.Arrays;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 import org.openjdk.jmh.annotations.Benchmark;
@@ -31,24 +30,16 @@ public class ReadBenchmark {
   private static volatile @Nullable Target current;
 
   private final Contender node = requireNonNull(current).node;
-  private final Long[] keys = requireNonNull(current).keys;
+  private final KeyRing keys = requireNonNull(current).keys;
+  private final boolean present = requireNonNull(current).present;
   private int next;
 
   /** Per read, and how many reads were timed. */
   record Cost(double nanos, double bytes, long reads) {}
 
-  /** A node and the keys to read from it, boxed beforehand so that no read pays for that. */
-  static final class Target {
-    private final Contender node;
-    private final Long[] keys;
-
-    Target(Contender node, long firstKey, int count) {
-      this.node = node;
-      keys = new Long[Integer.highestOneBit(count) * 2];
-      Arrays.setAll(keys, i -> firstKey + Keys.scattered(i, count));
-    }
-
-    Cost measure(Duration time) throws RunnerException {
+  /** A node, the keys to read from it, and whether they have rows. */
+  record Target(Contender node, KeyRing keys, boolean present) {
+    Cost measure(Duration time) {
       current = this;
       var options =
           new OptionsBuilder()
@@ -63,7 +54,14 @@ public class ReadBenchmark {
               .addProfiler(GCProfiler.class)
               .shouldFailOnError(true)
               .verbosity(VerboseMode.SILENT);
-      RunResult result = new Runner(options.build()).runSingle();
+      RunResult result;
+      try {
+        result = new Runner(options.build()).runSingle();
+      } catch (RunnerException e) {
+        throw new IllegalStateException("A read failed under JMH", e);
+      } finally {
+        current = null;
+      }
       double nanos = result.getPrimaryResult().getScore();
       double bytes =
           requireNonNull(result.getSecondaryResults().get("gc.alloc.rate.norm")).getScore();
@@ -73,6 +71,9 @@ public class ReadBenchmark {
 
   @Benchmark
   public @Nullable Item get() {
-    return node.get(keys[next++ & (keys.length - 1)]);
+    int place = next;
+    next = place + 1 == keys.size() ? 0 : place + 1;
+    Item item = node.get(keys.key(place));
+    return present ? KeyRing.verified(item, keys.id(place)) : item;
   }
 }

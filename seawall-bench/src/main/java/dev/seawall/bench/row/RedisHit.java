@@ -1,72 +1,118 @@
 package dev.seawall.bench.row;
 
+import static dev.seawall.bench.trial.KeyRing.verified;
 import static dev.seawall.bench.trial.Trial.check;
-import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toSet;
 
 import dev.seawall.bench.contender.Contender;
-import dev.seawall.bench.contender.Product;
-import dev.seawall.bench.contender.Setup.Feature;
+import dev.seawall.bench.contender.Item;
 import dev.seawall.bench.trial.Crowd;
 import dev.seawall.bench.trial.Figure;
-import dev.seawall.bench.trial.Keys;
-import dev.seawall.bench.trial.MemoryDatabase;
+import dev.seawall.bench.trial.KeyRing;
 import dev.seawall.bench.trial.Stage;
+import dev.seawall.bench.trial.Stock;
+import dev.seawall.bench.trial.Throughput;
 import dev.seawall.bench.trial.Trial;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.LongConsumer;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
-/** Reads keys that are all in Redis, singly or in bulk. */
-final class RedisHit implements Trial {
-  private static final int KEYS = 10_000;
+/** Reads keys that are all in Redis: singly, in bulk or without blocking. */
+final class RedisHit {
   private static final int BULK = 100;
+  private static final int IN_FLIGHT = 50;
+
+  private record Batch(Set<Object> keys, long idSum) {}
 
   private final Stage stage;
-  private final MemoryDatabase database = new MemoryDatabase(KEYS);
+  private final Stock stock;
   private final Contender node;
-  private final List<Set<Long>> batches =
-      IntStream.range(0, KEYS / BULK).mapToObj(i -> Keys.range((long) i * BULK, BULK)).toList();
-  private final int keysPerCall;
-  private final List<Integer> threadCounts;
+  private final KeyRing keys;
+
+  RedisHit(Stage stage) {
+    this.stage = stage;
+    stock = stage.stock();
+    node = stock.remoteNode(stage);
+    keys = stock.keys();
+  }
 
   static Trial single(Stage stage) {
-    return new RedisHit(stage, 1, List.of(1, 16, 64));
+    RedisHit hits = new RedisHit(stage);
+    return hits.rates(1, 1, hits::read, 1, 16, 64);
   }
 
   static Trial bulk(Stage stage) {
-    return new RedisHit(stage, BULK, List.of(1));
+    RedisHit hits = new RedisHit(stage);
+    List<Batch> batches =
+        IntStream.range(0, hits.keys.size() / BULK).mapToObj(hits::batch).toList();
+    return hits.rates(1, BULK, i -> hits.read(batches.get((int) (i % batches.size()))), 1);
   }
 
-  private RedisHit(Stage stage, int keysPerCall, List<Integer> threadCounts) {
-    this.stage = stage;
-    this.keysPerCall = keysPerCall;
-    this.threadCounts = threadCounts;
-    node = stage.node(stage.setup(database).withLocalSize(0).withFeatures(Feature.BULK_LOADER));
-    Keys.fill(node, 0, KEYS);
+  static Trial async(Stage stage) {
+    RedisHit hits = new RedisHit(stage);
+    return hits.rates(IN_FLIGHT, IN_FLIGHT, hits::readAsync, 1);
   }
 
-  @Override
-  public List<Figure> round() {
-    List<Figure> figures = new ArrayList<>();
-    for (int threads : threadCounts) {
-      long sent = stage.redisInfo("total_net_output_bytes");
-      Crowd.Work work = Crowd.during(threads, stage.effort().slice(), this::read);
-      sent = stage.redisInfo("total_net_output_bytes") - sent;
-      long reads = work.operations() * keysPerCall;
-      check(database.loads() == KEYS, "hits in Redis caused loads");
-      check(sent > reads * Product.BYTES * 3 / 4, "Redis sent %d bytes for %d reads", sent, reads);
-      figures.add(Figure.rate("calls", threads, work));
+  private Trial rates(int callsEach, int readsEach, LongConsumer operation, Integer... crowds) {
+    Throughput throughput = new Throughput(stage);
+    return () ->
+        throughput.threads(crowds).stream()
+            .map(
+                threads -> {
+                  Crowd.Work work =
+                      fromRedis(() -> throughput.measure(threads, operation), readsEach);
+                  return Figure.rate(
+                      "calls",
+                      threads,
+                      new Crowd.Work(work.operations() * callsEach, work.nanos()));
+                })
+            .toList();
+  }
+
+  /** Fails the row unless the values came from Redis, and none from a loader or a local tier. */
+  Crowd.Work fromRedis(Supplier<Crowd.Work> reads, int readsEach) {
+    long sent = stage.redisInfo("total_net_output_bytes");
+    Crowd.Work work = stock.withoutLoads(reads);
+    sent = stage.redisInfo("total_net_output_bytes") - sent;
+    long count = work.operations() * readsEach;
+    // A codec that shortens numbers leaves little more than half of a small value.
+    check(sent > count * stock.valueBytes() / 2, "Redis sent %d bytes for %d reads", sent, count);
+    return work;
+  }
+
+  void read(long i) {
+    int place = keys.place(i);
+    verified(node.get(keys.key(place)), keys.id(place));
+  }
+
+  private Batch batch(int number) {
+    int first = number * BULK;
+    return new Batch(
+        IntStream.range(first, first + BULK).mapToObj(keys::key).collect(toSet()),
+        IntStream.range(first, first + BULK).mapToLong(keys::id).sum());
+  }
+
+  private void read(Batch batch) {
+    int count = 0;
+    long idSum = 0;
+    for (Item item : node.getAll(batch.keys())) {
+      count++;
+      idSum += item.id();
     }
-    return figures;
+    check(count == BULK && idSum == batch.idSum(), "a bulk read got wrong values");
   }
 
-  private void read(long i) {
-    if (keysPerCall == 1) {
-      requireNonNull(node.get(Keys.scattered(i, KEYS)));
-    } else {
-      Set<Long> batch = batches.get((int) (i % batches.size()));
-      check(node.getAll(batch).size() == BULK, "a bulk read left keys out");
+  private void readAsync(long i) {
+    int first = keys.place(i * IN_FLIGHT);
+    CompletableFuture<?>[] values = new CompletableFuture<?>[IN_FLIGHT];
+    for (int n = 0; n < IN_FLIGHT; n++) {
+      values[n] = node.getAsync(keys.key(first + n));
+    }
+    for (int n = 0; n < IN_FLIGHT; n++) {
+      verified(values[n].join(), keys.id(first + n));
     }
   }
 }

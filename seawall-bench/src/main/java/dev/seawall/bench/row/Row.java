@@ -6,13 +6,16 @@ import static dev.seawall.bench.contender.Entrant.CAFFEINE_CACHEABLE;
 import static dev.seawall.bench.contender.Entrant.CAFFEINE_EXPIRING;
 import static dev.seawall.bench.contender.Entrant.JETCACHE;
 import static dev.seawall.bench.contender.Entrant.JETCACHE_CACHED;
+import static dev.seawall.bench.contender.Entrant.MERGED_MGET;
 import static dev.seawall.bench.contender.Entrant.RAW_MGET;
 import static dev.seawall.bench.contender.Entrant.REDISSON;
 import static dev.seawall.bench.contender.Entrant.SEAWALL;
 import static dev.seawall.bench.contender.Entrant.SEAWALL_CACHEABLE;
+import static dev.seawall.bench.contender.Entrant.SEAWALL_NO_WAIT;
 import static dev.seawall.bench.contender.Entrant.SEAWALL_UNSAMPLED;
 import static dev.seawall.bench.contender.Entrant.SPRING;
 import static dev.seawall.bench.contender.Entrant.SPRING_ASYNC;
+import static dev.seawall.bench.contender.Entrant.SPRING_CACHEABLE;
 import static dev.seawall.bench.contender.Entrant.SPRING_LOCKING;
 
 import dev.seawall.bench.contender.Entrant;
@@ -20,80 +23,114 @@ import dev.seawall.bench.trial.Stage;
 import dev.seawall.bench.trial.Trial;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
 
 /** Every benchmark. To add one, write a {@link Trial} and list it here. */
 @SuppressWarnings("ImmutableEnumChecker") // The list is immutable, and the factory has no state.
 public enum Row {
   LOCAL_HIT(
-      "A local hit among 1,000 keys, on one thread, by JMH",
+      "`get`, a hit in the local tier, on one thread, by JMH",
       Schedule.WARMED_ROUNDS,
-      stage -> new LocalHit(stage, 1_000),
-      List.of(SEAWALL, JETCACHE, REDISSON, SEAWALL_UNSAMPLED, CAFFEINE, CAFFEINE_EXPIRING)),
-  LOCAL_HIT_MILLION(
-      "A local hit among 1,000,000 keys, on one thread, by JMH",
-      Schedule.WARMED_ROUNDS,
-      stage -> new LocalHit(stage, stage.effort().scaled(1_000_000)),
-      List.of(SEAWALL, JETCACHE, REDISSON, CAFFEINE_EXPIRING)),
+      LocalHit::new,
+      List.of(SEAWALL, JETCACHE, REDISSON, CAFFEINE_EXPIRING, CAFFEINE, SEAWALL_UNSAMPLED)),
   CACHEABLE(
-      "A local hit of an annotated method, through Spring's proxy, among 1,000 keys, by JMH",
+      "`@Cacheable` or JetCache's `@Cached`, a local hit through Spring's proxy, by JMH",
       Schedule.WARMED_ROUNDS,
-      stage -> new LocalHit(stage, 1_000),
+      LocalHit::new,
       List.of(SEAWALL_CACHEABLE, JETCACHE_CACHED, CAFFEINE_CACHEABLE)),
   REDIS_HIT(
-      "Hits in Redis among 10,000 keys, with no local tier",
+      "`get`, a hit in Redis, with no local tier",
       Schedule.WARMED_ROUNDS,
       RedisHit::single,
+      List.of(SEAWALL, JETCACHE, REDISSON, SPRING, MERGED_MGET, CACHE_ASIDE)),
+  REDIS_HIT_LATENCY(
+      "`get`, a hit in Redis, under a paced load on one thread",
+      Schedule.WARMED_ROUNDS,
+      RedisHitLatency::new,
       List.of(SEAWALL, JETCACHE, REDISSON, SPRING, CACHE_ASIDE)),
   GET_ALL(
-      "Reads of 100 keys from Redis, on one thread, with no local tier",
+      "`getAll` of 100 keys from Redis, with no local tier",
       Schedule.WARMED_ROUNDS,
       RedisHit::bulk,
-      List.of(SEAWALL, JETCACHE, REDISSON, CACHE_ASIDE, RAW_MGET)),
+      List.of(SEAWALL, JETCACHE, REDISSON, RAW_MGET, CACHE_ASIDE)),
+  GET_ASYNC(
+      "`getAsync`, hits in Redis, started 50 at a time and then awaited",
+      Schedule.WARMED_ROUNDS,
+      RedisHit::async,
+      List.of(SEAWALL, JETCACHE, REDISSON, SPRING)),
   MISS(
-      "Misses with an instant loader and no local tier",
+      "`get`, a miss, with an instant loader and no local tier",
       Schedule.WARMED_ROUNDS,
       Miss::new,
       List.of(SEAWALL, JETCACHE, REDISSON, SPRING, CACHE_ASIDE)),
   INVALIDATE(
-      "Invalidations that wait for Redis, on one node",
+      "`invalidate`, against a delete that waits for Redis",
       Schedule.WARMED_ROUNDS,
-      Invalidate::new,
+      Writes::invalidate,
       List.of(SEAWALL, JETCACHE, REDISSON, SPRING, CACHE_ASIDE)),
+  UPDATE(
+      "`update` around an instant write, against a delete before it and one after",
+      Schedule.WARMED_ROUNDS,
+      Writes::update,
+      List.of(SEAWALL, JETCACHE, REDISSON, SPRING)),
+  CACHE_EVICT(
+      "`@CacheEvict`, which Seawall runs as an `update`, against two evictions by annotation",
+      Schedule.WARMED_ROUNDS,
+      Writes::annotated,
+      List.of(SEAWALL_CACHEABLE, JETCACHE_CACHED, SPRING_CACHEABLE)),
+  CONFIRMED_INVALIDATE(
+      "`invalidate` of a key that 4 nodes hold, under a paced load, beside a `PING` paced alike",
+      Schedule.WARMED_ROUNDS,
+      ConfirmedInvalidate::new,
+      List.of(SEAWALL, SEAWALL_NO_WAIT)),
+  TRACE(
+      "A trace with 5% writes, from cold, by 64 threads on 4 nodes over MariaDB; Seawall has a bulk"
+          + " loader",
+      Schedule.WARMED_ROUNDS,
+      TraceReplay::new,
+      List.of(SEAWALL, SEAWALL_NO_WAIT, JETCACHE, REDISSON, SPRING)),
   STAMPEDE(
       "256 threads on 4 nodes read one cold key, whose load takes 50 ms",
       Schedule.ROUNDS,
       Stampede::new,
-      List.of(SEAWALL, JETCACHE, REDISSON, SPRING, SPRING_LOCKING, CACHE_ASIDE)),
+      List.of(SEAWALL, JETCACHE, REDISSON, SPRING, SPRING_LOCKING, CACHE_ASIDE),
+      Trait.ANY_JVM),
   LATE_FILL(
       "A slow load stores its value after another node's eviction, 4 nodes",
       Schedule.ONCE,
       LateFill::new,
-      List.of(SEAWALL, JETCACHE, REDISSON, SPRING, SPRING_LOCKING, CACHE_ASIDE)),
+      List.of(SEAWALL, JETCACHE, REDISSON, SPRING, SPRING_LOCKING, CACHE_ASIDE),
+      Trait.ANY_JVM),
   READ_AFTER_EVICT(
       "One node reads a key as soon as another's eviction returns, 4 nodes",
       Schedule.ROUNDS,
       ReadAfterEvict::new,
-      List.of(SEAWALL, JETCACHE, REDISSON, SPRING, SPRING_ASYNC, CACHE_ASIDE)),
+      List.of(SEAWALL, JETCACHE, REDISSON, SPRING, SPRING_ASYNC, CACHE_ASIDE),
+      Trait.ANY_JVM),
   ABSENT_KEYS(
       "100,000 distinct absent keys against 100,000 real ones; Seawall has `knownKeys`",
       Schedule.ONCE,
       stage -> new AbsentKeys(stage, 100_000),
-      List.of(SEAWALL, JETCACHE, REDISSON, SPRING, CACHE_ASIDE)),
+      List.of(SEAWALL, JETCACHE, REDISSON, SPRING, CACHE_ASIDE),
+      Trait.ANY_JVM),
   ABSENT_FLOOD(
       "1,000,000 distinct absent keys against 1,000,000 real ones, and what the filter costs",
       Schedule.ROUNDS,
       AbsentFlood::new,
-      List.of(SEAWALL)),
+      List.of(SEAWALL),
+      Trait.NAMED_ONLY),
   ABSENT_FLOOD_NO_FILTER(
       "Zipf reads of 100,000 real keys, alone and among 1,000,000 absent keys, with no filter",
       Schedule.ONCE,
       UnfilteredFlood::new,
-      List.of(SEAWALL, JETCACHE)),
+      List.of(SEAWALL, JETCACHE),
+      Trait.NAMED_ONLY),
   COLD_START(
       "256 threads on one node read 20,000 cold keys from MariaDB; Seawall has a bulk loader",
       Schedule.ROUNDS,
       ColdStart::new,
-      List.of(SEAWALL, JETCACHE, CACHE_ASIDE)),
+      List.of(SEAWALL, JETCACHE, CACHE_ASIDE),
+      Trait.ANY_JVM),
   MEMORY(
       "Bytes an entry beyond plain Caffeine, and beyond `SET items:<key> <value> EX` in Redis",
       Schedule.ONCE,
@@ -103,12 +140,14 @@ public enum Row {
       "One key with a TTL of 2 s and a load of 100 ms, read on 4 nodes for 60 s",
       Schedule.SIDE_BY_SIDE,
       HotKey::new,
-      List.of(SEAWALL, JETCACHE, SPRING, CACHE_ASIDE)),
+      List.of(SEAWALL, JETCACHE, SPRING, CACHE_ASIDE),
+      Trait.NAMED_ONLY),
   MASS_EXPIRY(
       "100,000 keys filled at one moment, then 25,000 reads a second until all have expired",
       Schedule.SIDE_BY_SIDE,
       MassExpiry::new,
-      List.of(SEAWALL, CACHE_ASIDE));
+      List.of(SEAWALL, CACHE_ASIDE),
+      Trait.NAMED_ONLY);
 
   /** When a row's contenders run. */
   public enum Schedule {
@@ -118,8 +157,16 @@ public enum Row {
     ROUNDS,
     /** For counts that speed does not change: one round each. */
     ONCE,
-    /** For long, paced rows, which run only when named: one round, all at the same time. */
+    /** For long, paced rows: one round, all at the same time. */
     SIDE_BY_SIDE
+  }
+
+  /** What sets a row apart from the usual. */
+  public enum Trait {
+    /** It is too slow for the default run. */
+    NAMED_ONLY,
+    /** It gains from compiled code, and does not mind what ran in its JVM before. */
+    ANY_JVM
   }
 
   private interface Factory {
@@ -130,8 +177,10 @@ public enum Row {
   private final Schedule schedule;
   private final Factory factory;
   private final List<Entrant> entrants;
+  private final Set<Trait> traits;
 
-  Row(String title, Schedule schedule, Factory factory, List<Entrant> entrants) {
+  Row(String title, Schedule schedule, Factory factory, List<Entrant> entrants, Trait... traits) {
+    this.traits = Set.of(traits);
     this.title = title;
     this.schedule = schedule;
     this.factory = factory;
@@ -151,7 +200,19 @@ public enum Row {
     return schedule;
   }
 
-  /** The first is the subject. */
+  public boolean isSpeed() {
+    return schedule == Schedule.WARMED_ROUNDS;
+  }
+
+  public boolean runsByDefault() {
+    return !traits.contains(Trait.NAMED_ONLY);
+  }
+
+  public boolean needsFreshJvm() {
+    return !isSpeed() && !traits.contains(Trait.ANY_JVM);
+  }
+
+  /** Those of the base case. The first is the subject. */
   public List<Entrant> entrants() {
     return entrants;
   }

@@ -4,6 +4,7 @@ import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.Phaser;
+import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.IntConsumer;
@@ -29,6 +30,10 @@ public final class Crowd {
 
   /** Runs {@code body} once on each thread, with its number, and returns the nanoseconds taken. */
   public static long run(int threads, IntConsumer body) {
+    return run(Thread::new, threads, body);
+  }
+
+  private static long run(ThreadFactory factory, int threads, IntConsumer body) {
     AtomicLong start = new AtomicLong();
     Phaser gate =
         new Phaser(threads) {
@@ -43,6 +48,7 @@ public final class Crowd {
             .mapToObj(
                 thread ->
                     spawn(
+                        factory,
                         () -> {
                           gate.arriveAndAwaitAdvance();
                           body.accept(thread);
@@ -66,15 +72,22 @@ public final class Crowd {
 
   /** Runs operations 0, 1, 2 and so on as fast as the threads can, for {@code time}. */
   public static Work during(int threads, Duration time, LongConsumer operation) {
+    return during(Thread::new, threads, time, operation);
+  }
+
+  static Work during(ThreadFactory factory, int threads, Duration time, LongConsumer operation) {
+    AtomicLong start = new AtomicLong();
     AtomicLong next = new AtomicLong();
     IntConsumer body =
         thread -> {
-          long end = System.nanoTime() + time.toNanos();
+          // One end for all: a thread that is scheduled late would otherwise go on alone.
+          start.compareAndSet(0, System.nanoTime());
+          long end = start.get() + time.toNanos();
           do {
             operation.accept(next.getAndIncrement());
           } while (System.nanoTime() - end < 0);
         };
-    long nanos = run(threads, body);
+    long nanos = run(factory, threads, body);
     return new Work(next.get(), nanos);
   }
 
@@ -96,7 +109,11 @@ public final class Crowd {
 
   /** Runs {@code task} on a new thread; a failure comes as a {@link CompletionException}. */
   public static CompletableFuture<Void> spawn(Runnable task) {
-    return CompletableFuture.runAsync(task, runnable -> new Thread(runnable).start());
+    return spawn(Thread::new, task);
+  }
+
+  private static CompletableFuture<Void> spawn(ThreadFactory factory, Runnable task) {
+    return CompletableFuture.runAsync(task, runnable -> factory.newThread(runnable).start());
   }
 
   /** Sleeps for no less than {@code time}. */

@@ -28,8 +28,12 @@ public record Figure(String name, Better better, double value) {
 
   /** How many {@code things} a second {@code threads} got done. */
   public static Figure rate(String things, int threads, Crowd.Work work) {
-    String crowd = threads == 1 ? "1 thread" : threads + " threads";
-    return higher(things + " a second, " + crowd, work.perSecond());
+    return higher(rateName(things, threads), work.perSecond());
+  }
+
+  /** The name of a {@link #rate}. */
+  public static String rateName(String things, int threads) {
+    return things + " a second, " + (threads == 1 ? "1 thread" : threads + " threads");
   }
 
   /** The form in which a worker hands it to the driver. */

@@ -16,9 +16,10 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Consumer;
+import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
-/** A table in a MariaDB of its own, with the keys from 0 up. It counts queries and loaded keys. */
+/** A table in a MariaDB of its own. It counts queries and loaded keys. */
 public final class MariaDatabase implements Database {
   /** As many as Seawall's guard admits by default. */
   private static final int CONNECTIONS = 16;
@@ -27,7 +28,13 @@ public final class MariaDatabase implements Database {
   private final LongAdder queries = new LongAdder();
   private final LongAdder loads = new LongAdder();
 
+  /** With the keys from 0 up. */
   public MariaDatabase(Stage stage, int rows) throws SQLException {
+    this(stage, LongStream.range(0, rows).toArray());
+  }
+
+  /** With a row at version 1 for each of the distinct {@code keys}. */
+  public MariaDatabase(Stage stage, long[] keys) throws SQLException {
     MariaDbServer server = MariaDbServer.start();
     stage.onClose(server::close);
     stage.onClose(pool::close);
@@ -35,12 +42,18 @@ public final class MariaDatabase implements Database {
     pool.setMaximumPoolSize(CONNECTIONS);
     try (Connection connection = pool.getConnection();
         Statement create = connection.createStatement();
-        PreparedStatement insert = connection.prepareStatement("INSERT INTO item VALUES (?, ?)")) {
-      create.execute("CREATE TABLE item (id BIGINT PRIMARY KEY, body VARBINARY(255) NOT NULL)");
+        PreparedStatement insert =
+            connection.prepareStatement("INSERT INTO item VALUES (?, 1, ?, ?, ?)")) {
+      create.execute(
+          "CREATE TABLE item (id BIGINT PRIMARY KEY, version BIGINT, cents BIGINT,"
+              + " name VARCHAR(255), description VARCHAR(255))");
       connection.setAutoCommit(false);
-      for (long id = 0; id < rows; id++) {
+      for (long id : keys) {
+        Product product = Product.of(id, 1);
         insert.setLong(1, id);
-        insert.setBytes(2, Product.of(id, 1).toBytes());
+        insert.setLong(2, product.cents());
+        insert.setString(3, product.name());
+        insert.setString(4, product.description());
         insert.addBatch();
       }
       insert.executeBatch();
@@ -56,41 +69,51 @@ public final class MariaDatabase implements Database {
     return loads.sum();
   }
 
-  @Override
-  public Class<Product> valueType() {
-    return Product.class;
+  /** Commits a new version of the row. It is not counted as a query. */
+  public void write(long key) {
+    try (Connection connection = pool.getConnection();
+        PreparedStatement update =
+            connection.prepareStatement("UPDATE item SET version = version + 1 WHERE id = ?")) {
+      update.setLong(1, key);
+      Trial.check(update.executeUpdate() == 1, "row %d does not exist", key);
+    } catch (SQLException e) {
+      throw new IllegalStateException("A write to MariaDB failed", e);
+    }
   }
 
   @Override
-  public @Nullable Item find(Long key) {
+  public @Nullable Item find(Object key) {
     return findAll(Set.of(key)).get(key);
   }
 
   @Override
-  public Map<Long, Item> findAll(Set<Long> keys) {
+  public Map<Object, Item> findAll(Set<?> keys) {
     loads.add(keys.size());
     String marks = String.join(",", Collections.nCopies(keys.size(), "?"));
     return select("WHERE id IN (" + marks + ")", keys);
   }
 
   @Override
-  public void forEachKey(Consumer<Long> sink) {
-    select("", Set.of()).keySet().forEach(sink);
+  public void forEachKey(Consumer<? super Long> sink) {
+    select("", Set.of()).values().forEach(item -> sink.accept(item.id()));
   }
 
-  private Map<Long, Item> select(String where, Set<Long> parameters) {
+  private Map<Object, Item> select(String where, Set<?> parameters) {
     queries.increment();
     try (Connection connection = pool.getConnection();
-        PreparedStatement select =
-            connection.prepareStatement("SELECT id, body FROM item " + where)) {
+        PreparedStatement select = connection.prepareStatement("SELECT * FROM item " + where)) {
       int index = 1;
-      for (long parameter : parameters) {
-        select.setLong(index++, parameter);
+      for (Object parameter : parameters) {
+        select.setLong(index++, (Long) parameter);
       }
-      Map<Long, Item> found = new HashMap<>();
+      Map<Object, Item> found = new HashMap<>();
       ResultSet rows = select.executeQuery();
       while (rows.next()) {
-        found.put(rows.getLong(1), Product.fromBytes(rows.getBytes(2)));
+        long id = rows.getLong(1);
+        found.put(
+            id,
+            new Product(
+                id, rows.getLong(2), rows.getLong(3), rows.getString(4), rows.getString(5)));
       }
       return found;
     } catch (SQLException e) {

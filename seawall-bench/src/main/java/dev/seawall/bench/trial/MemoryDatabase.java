@@ -2,8 +2,8 @@ package dev.seawall.bench.trial;
 
 import dev.seawall.bench.contender.Database;
 import dev.seawall.bench.contender.Item;
-import dev.seawall.bench.contender.MutableProduct;
-import dev.seawall.bench.contender.Product;
+import dev.seawall.bench.contender.KeyShape;
+import dev.seawall.bench.contender.ValueShape;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
@@ -19,19 +19,23 @@ public final class MemoryDatabase implements Database {
   public static final long FIRST_VERSION = 1;
 
   private final long rows;
-  private final Class<? extends Item> valueType;
+  private final KeyShape keys;
+  private final ValueShape values;
+  private final ValueShape.Maker maker;
   private final Map<Long, Long> versions = new ConcurrentHashMap<>();
   private final LongAdder foundLoads = new LongAdder();
   private final LongAdder absentLoads = new LongAdder();
   private volatile Runnable afterRead = () -> {};
 
   public MemoryDatabase(long rows) {
-    this(rows, Product.class);
+    this(rows, KeyShape.LONG, ValueShape.USUAL);
   }
 
-  public MemoryDatabase(long rows, Class<? extends Item> valueType) {
+  public MemoryDatabase(long rows, KeyShape keys, ValueShape values) {
     this.rows = rows;
-    this.valueType = valueType;
+    this.keys = keys;
+    this.values = values;
+    maker = values.maker();
   }
 
   /** Runs {@code hook} in each load, after it has read its row and before it returns. */
@@ -54,31 +58,37 @@ public final class MemoryDatabase implements Database {
   }
 
   @Override
-  public Class<? extends Item> valueType() {
-    return valueType;
+  public KeyShape keys() {
+    return keys;
   }
 
   @Override
-  public @Nullable Item find(Long key) {
-    if (key >= rows) {
+  public ValueShape values() {
+    return values;
+  }
+
+  @Override
+  public @Nullable Item find(Object key) {
+    long id = keys.id(key);
+    if (id >= rows) {
       absentLoads.increment();
       return null;
     }
     foundLoads.increment();
-    long version = FIRST_VERSION + versions.getOrDefault(key, 0L);
+    long version = FIRST_VERSION + versions.getOrDefault(id, 0L);
     afterRead.run();
-    return valueType == Product.class ? Product.of(key, version) : MutableProduct.of(key, version);
+    return maker.make(id, version);
   }
 
   @Override
-  public Map<Long, Item> findAll(Set<Long> keys) {
-    Map<Long, Item> found = new HashMap<>();
-    keys.forEach(key -> found.compute(key, (k, none) -> find(k)));
+  public Map<Object, Item> findAll(Set<?> wanted) {
+    Map<Object, Item> found = new HashMap<>();
+    wanted.forEach(key -> found.compute(key, (k, none) -> find(k)));
     return found;
   }
 
   @Override
-  public void forEachKey(Consumer<Long> sink) {
+  public void forEachKey(Consumer<? super Long> sink) {
     LongStream.range(0, rows).forEach(sink::accept);
   }
 }

@@ -14,38 +14,85 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
-/** What a trial runs on: an empty Redis, and nodes of one contender. Closing it stops them all. */
+/** What a trial runs on: a Redis, and nodes of one contender. Closing it stops what it started. */
 public final class Stage implements AutoCloseable {
   private static final int FLEET_SIZE = 4;
 
   private final Deque<Runnable> closers = new ArrayDeque<>();
   private final Function<Setup, Contender> contender;
-  private final Effort effort;
-  private final Duration expiryTtl;
-  private final RedisServer redis = RedisServer.start();
-  private int caches;
+  private final Settings settings;
+  private final Backend backend;
 
-  public Stage(Function<Setup, Contender> contender, Effort effort, Duration expiryTtl) {
+  /** On a Redis that outlives it. */
+  public Stage(Function<Setup, Contender> contender, Settings settings, Backend backend) {
     this.contender = contender;
-    this.effort = effort;
-    this.expiryTtl = expiryTtl;
-    closers.push(redis::close);
+    this.settings = settings;
+    this.backend = backend;
+  }
+
+  /** On an empty Redis of its own. */
+  public Stage(Function<Setup, Contender> contender, Settings settings, Scene scene) {
+    this(contender, settings, new Backend(scene));
+    closers.push(backend::close);
+  }
+
+  /** A stage on the same Redis, for nodes that are stopped before this one is. */
+  public Stage part() {
+    return new Stage(contender, settings, backend);
+  }
+
+  public Settings settings() {
+    return settings;
   }
 
   public Effort effort() {
-    return effort;
+    return settings.effort();
   }
 
   /** The TTL for rows that wait until entries expire. */
   public Duration expiryTtl() {
-    return expiryTtl;
+    return settings.expiryTtl();
+  }
+
+  public Duration soakTime() {
+    return settings.soakTime();
+  }
+
+  public Scene scene() {
+    return backend.scene;
+  }
+
+  public Variation variation() {
+    return scene().variation();
+  }
+
+  /** How long one speed is measured in one round. Short rounds let contenders alternate often. */
+  public Duration slice() {
+    return effort().slice().dividedBy(scene().isBase() ? 2 : 5);
   }
 
   /** The defaults, for a new cache over {@code database}. */
   public Setup setup(Database database) {
-    String name = "bench" + caches++;
     return new Setup(
-        redis.uri(), name, database, Setup.DEFAULT_LOCAL_SIZE, Setup.DEFAULT_TTL, Set.of());
+        backend.redis.uri(),
+        backend.newCacheName(),
+        database,
+        Setup.DEFAULT_LOCAL_SIZE,
+        Setup.DEFAULT_TTL,
+        Set.of());
+  }
+
+  /** The scene's filled cache. */
+  public Stock stock() {
+    if (backend.stock == null) {
+      backend.stock = new Stock(this);
+    }
+    return backend.stock;
+  }
+
+  /** An instant database with the scene's keys and values. */
+  public MemoryDatabase database(long rows) {
+    return new MemoryDatabase(rows, variation().keyShape(), variation().valueShape());
   }
 
   public Contender node(Setup setup) {
@@ -64,17 +111,26 @@ public final class Stage implements AutoCloseable {
     closers.push(closer);
   }
 
-  /** A number from Redis's {@code INFO}. */
+  /** The server, or one of a Cluster's. */
+  public RedisServer redis() {
+    return backend.redis.servers().get(0);
+  }
+
+  /** A number from Redis's {@code INFO}, summed over the primaries. */
   public long redisInfo(String field) {
-    return Long.parseLong(requireNonNull(redis.info("default").get(field)));
+    return backend.redis.primaries().stream()
+        .mapToLong(server -> Long.parseLong(requireNonNull(server.info("default").get(field))))
+        .sum();
   }
 
   public long redisKeys() {
-    return Long.parseLong(redis.text("DBSIZE"));
+    return Long.parseLong(redis().text("DBSIZE"));
   }
 
   @Override
   public void close() {
-    closers.forEach(Runnable::run);
+    while (!closers.isEmpty()) {
+      closers.pop().run();
+    }
   }
 }

@@ -8,6 +8,11 @@ public interface Trial {
   /** Measures once. The first rounds of a repeated row are its warm-up, and are thrown away. */
   List<Figure> round() throws Exception;
 
+  /** Runs the code that {@link #round} measures, to get it compiled. */
+  default void warmUp() throws Exception {
+    round();
+  }
+
   /** Fails the row if it did not measure what it claims to. */
   @FormatMethod
   static void check(boolean holds, String format, Object... arguments) {

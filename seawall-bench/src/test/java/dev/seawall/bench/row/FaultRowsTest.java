@@ -4,8 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 
 import dev.seawall.bench.contender.Entrant;
-import dev.seawall.bench.contender.Setup;
 import dev.seawall.bench.trial.Effort;
+import dev.seawall.bench.trial.Scene;
+import dev.seawall.bench.trial.Settings;
 import dev.seawall.bench.trial.Stage;
 import org.junit.jupiter.api.Test;
 
@@ -40,7 +41,7 @@ class FaultRowsTest {
   }
 
   private static double firstFigure(Row row, Entrant entrant) throws Exception {
-    try (Stage stage = new Stage(entrant::open, Effort.QUICK, Setup.DEFAULT_TTL)) {
+    try (Stage stage = new Stage(entrant::open, Settings.of(Effort.QUICK), Scene.BASE)) {
       return row.setUp(stage).round().get(0).value();
     }
   }

@@ -3,19 +3,24 @@ package dev.seawall.bench.jetcache;
 import com.alicp.jetcache.AbstractCacheBuilder;
 import com.alicp.jetcache.CacheBuilder;
 import com.alicp.jetcache.anno.CacheConsts;
+import com.alicp.jetcache.anno.CacheInvalidate;
 import com.alicp.jetcache.anno.CacheType;
 import com.alicp.jetcache.anno.Cached;
 import com.alicp.jetcache.anno.config.EnableMethodCache;
 import com.alicp.jetcache.anno.support.GlobalCacheConfig;
 import com.alicp.jetcache.anno.support.JetCacheBaseBeans;
+import com.alicp.jetcache.embedded.CaffeineCacheBuilder;
 import dev.seawall.bench.contender.AnnotatedContender;
+import dev.seawall.bench.contender.Catalog;
 import dev.seawall.bench.contender.Contender;
 import dev.seawall.bench.contender.Database;
+import dev.seawall.bench.contender.MutableCatalog;
 import dev.seawall.bench.contender.MutableProduct;
 import dev.seawall.bench.contender.Product;
 import dev.seawall.bench.contender.Setup;
-import io.lettuce.core.RedisClient;
+import io.lettuce.core.AbstractRedisClient;
 import java.util.Map;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.springframework.context.annotation.AnnotationConfigApplicationContext;
 import org.springframework.context.annotation.Import;
@@ -35,42 +40,53 @@ public final class CachedContender {
     }
 
     @Override
-    @Cached(
-        name = "products",
-        expire = 600,
-        cacheType = CacheType.BOTH,
-        syncLocal = true,
-        localLimit = Setup.DEFAULT_LOCAL_SIZE)
-    public @Nullable Product product(Long id) {
-      return (Product) database.find(id);
+    @Cached(name = "products", cacheType = CacheType.BOTH, syncLocal = true)
+    public @Nullable Product product(Object key) {
+      return (Product) database.find(key);
     }
 
     @Override
-    @Cached(
-        name = "mutable",
-        expire = 600,
-        cacheType = CacheType.BOTH,
-        syncLocal = true,
-        localLimit = Setup.DEFAULT_LOCAL_SIZE)
-    public @Nullable MutableProduct mutableProduct(Long id) {
-      return (MutableProduct) database.find(id);
+    @Cached(name = "mutable-products", cacheType = CacheType.BOTH, syncLocal = true)
+    public @Nullable MutableProduct mutableProduct(Object key) {
+      return (MutableProduct) database.find(key);
+    }
+
+    @Override
+    @Cached(name = "catalogs", cacheType = CacheType.BOTH, syncLocal = true)
+    public @Nullable Catalog catalog(Object key) {
+      return (Catalog) database.find(key);
+    }
+
+    @Override
+    @Cached(name = "mutable-catalogs", cacheType = CacheType.BOTH, syncLocal = true)
+    public @Nullable MutableCatalog mutableCatalog(Object key) {
+      return (MutableCatalog) database.find(key);
+    }
+
+    @Override
+    @CacheInvalidate(name = "products", key = "args[0]")
+    public void change(Object key, Runnable write) {
+      write.run();
     }
   }
 
   /** Its cheapest key: no expression, and no conversion to JSON. */
-  private static CacheBuilder byFirstArgument(CacheBuilder tier) {
-    ((AbstractCacheBuilder<?>) tier)
-        .setKeyConvertor(key -> key instanceof Object[] arguments ? arguments[0] : key);
-    return tier;
+  private static Map<String, CacheBuilder> area(CacheBuilder tier, Setup setup) {
+    var builder = (AbstractCacheBuilder<?>) tier;
+    Function<Object, Object> first = key -> key instanceof Object[] arguments ? arguments[0] : key;
+    @SuppressWarnings("unchecked") // The configuration is a raw type.
+    Function<Object, Object> then = builder.getConfig().getKeyConvertor();
+    builder.setKeyConvertor(then == null ? first : first.andThen(then));
+    builder.setExpireAfterWriteInMillis(setup.ttl().toMillis());
+    return Map.of(CacheConsts.DEFAULT_AREA, tier);
   }
 
   public static Contender open(Setup setup) {
-    RedisClient client = RedisClient.create(setup.redisUri());
+    AbstractRedisClient client = JetCacheContender.client(setup);
     GlobalCacheConfig config = new GlobalCacheConfig();
     config.setLocalCacheBuilders(
-        Map.of(CacheConsts.DEFAULT_AREA, byFirstArgument(JetCacheContender.localTier())));
-    config.setRemoteCacheBuilders(
-        Map.of(CacheConsts.DEFAULT_AREA, byFirstArgument(JetCacheContender.remoteTier(client))));
+        area(CaffeineCacheBuilder.createCaffeineCacheBuilder().limit(setup.localSize()), setup));
+    config.setRemoteCacheBuilders(area(JetCacheContender.remoteTier(client, setup), setup));
     var context = new AnnotationConfigApplicationContext();
     context.registerBean(GlobalCacheConfig.class, () -> config);
     context.registerBean(Items.class, () -> new Items(setup.database()));

@@ -4,6 +4,7 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import com.alicp.jetcache.Cache;
 import com.alicp.jetcache.CacheBuilder;
+import com.alicp.jetcache.CacheGetResult;
 import com.alicp.jetcache.CacheLoader;
 import com.alicp.jetcache.MultiLevelCache;
 import com.alicp.jetcache.ProxyCache;
@@ -23,11 +24,15 @@ import com.alicp.jetcache.template.QuickConfig;
 import dev.seawall.bench.contender.Contender;
 import dev.seawall.bench.contender.Database;
 import dev.seawall.bench.contender.Item;
+import dev.seawall.bench.contender.KeyShape;
 import dev.seawall.bench.contender.Setup;
+import io.lettuce.core.AbstractRedisClient;
 import io.lettuce.core.RedisClient;
+import io.lettuce.core.cluster.RedisClusterClient;
 import java.util.Collection;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
@@ -37,17 +42,17 @@ import org.jspecify.annotations.Nullable;
  * cached nulls. Statistics and key conversion are off, as they only cost time here.
  */
 public final class JetCacheContender implements Contender {
-  private final RedisClient client;
+  private final AbstractRedisClient client;
   private final SimpleCacheManager manager = new SimpleCacheManager();
-  private final Cache<Long, Item> cache;
+  private final Cache<Object, Item> cache;
 
   public static Contender open(Setup setup) {
     return new JetCacheContender(setup);
   }
 
   private JetCacheContender(Setup setup) {
-    client = RedisClient.create(setup.redisUri());
-    manager.setCacheBuilderTemplate(template(client));
+    client = client(setup);
+    manager.setCacheBuilderTemplate(template(client, setup));
     QuickConfig.Builder config =
         QuickConfig.newBuilder(setup.name())
             .expire(setup.ttl())
@@ -65,24 +70,37 @@ public final class JetCacheContender implements Contender {
     cache = manager.getOrCreateCache(config.build());
   }
 
-  static CacheBuilder localTier() {
-    return CaffeineCacheBuilder.createCaffeineCacheBuilder();
+  static AbstractRedisClient client(Setup setup) {
+    return setup.isCluster()
+        ? RedisClusterClient.create(setup.seedUri())
+        : RedisClient.create(setup.redisUri());
   }
 
   @SuppressWarnings("unchecked") // JetCacheCodec is a raw type.
-  static CacheBuilder remoteTier(RedisClient client) {
-    return RedisLettuceCacheBuilder.createRedisLettuceCacheBuilder()
-        .redisClient(client)
-        .pubSubConnection(client.connectPubSub(new JetCacheCodec()))
-        .broadcastChannel("jetcache")
-        .valueEncoder(Kryo5ValueEncoder.INSTANCE)
-        .valueDecoder(Kryo5ValueDecoder.INSTANCE);
+  static CacheBuilder remoteTier(AbstractRedisClient client, Setup setup) {
+    var tier =
+        RedisLettuceCacheBuilder.createRedisLettuceCacheBuilder()
+            .redisClient(client)
+            .pubSubConnection(
+                client instanceof RedisClusterClient cluster
+                    ? cluster.connectPubSub(new JetCacheCodec())
+                    : ((RedisClient) client).connectPubSub(new JetCacheCodec()))
+            .broadcastChannel("jetcache")
+            .valueEncoder(Kryo5ValueEncoder.INSTANCE)
+            .valueDecoder(Kryo5ValueDecoder.INSTANCE);
+    if (setup.database().keys() == KeyShape.COMPOSITE) {
+      tier.keyConvertor(Object::toString);
+    }
+    if (setup.has(Setup.Feature.PATIENCE)) {
+      tier.asyncResultTimeoutInMillis(Setup.PATIENT_DEADLINE.toMillis());
+    }
+    return tier;
   }
 
   @SuppressWarnings("unchecked") // The template takes generic varargs.
-  private static CacheBuilderTemplate template(RedisClient client) {
-    CacheBuilder local = localTier();
-    CacheBuilder remote = remoteTier(client);
+  private static CacheBuilderTemplate template(AbstractRedisClient client, Setup setup) {
+    CacheBuilder local = CaffeineCacheBuilder.createCaffeineCacheBuilder();
+    CacheBuilder remote = remoteTier(client, setup);
     var template =
         new CacheBuilderTemplate(
             true,
@@ -92,38 +110,44 @@ public final class JetCacheContender implements Contender {
     return template;
   }
 
-  private static CacheLoader<Long, Item> loader(Database database) {
+  private static CacheLoader<Object, Item> loader(Database database) {
     return new CacheLoader<>() {
       @Override
-      public @Nullable Item load(Long key) {
+      public @Nullable Item load(Object key) {
         return database.find(key);
       }
 
       @Override
-      public Map<Long, Item> loadAll(Set<Long> keys) {
+      public Map<Object, Item> loadAll(Set<Object> keys) {
         return database.findAll(keys);
       }
     };
   }
 
   @Override
-  public @Nullable Item get(Long key) {
+  public @Nullable Item get(Object key) {
     return cache.get(key);
   }
 
   @Override
-  public Collection<?> getAll(Set<Long> keys) {
+  public Collection<? extends Item> getAll(Set<Object> keys) {
     return cache.getAll(keys).values();
   }
 
   @Override
-  public void invalidate(Long key) {
+  public CompletableFuture<?> getAsync(Object key) {
+    CacheGetResult<Item> result = cache.GET(key);
+    return result.future().thenApply(done -> result.getValue()).toCompletableFuture();
+  }
+
+  @Override
+  public void invalidate(Object key) {
     cache.remove(key);
   }
 
   @Override
   public LongSupplier countLocalHits() {
-    var tiers = (MultiLevelCache<Long, Item>) ((ProxyCache<Long, Item>) cache).getTargetCache();
+    var tiers = (MultiLevelCache<Object, Item>) ((ProxyCache<Object, Item>) cache).getTargetCache();
     Cache<?, ?> local = tiers.caches()[0];
     LongAdder hits = new LongAdder();
     local

@@ -7,6 +7,7 @@ import dev.seawall.bench.contender.Setup;
 import java.util.Collection;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 import org.redisson.Redisson;
@@ -16,6 +17,7 @@ import org.redisson.api.map.MapLoader;
 import org.redisson.api.options.LocalCachedMapOptions;
 import org.redisson.api.options.MapOptions;
 import org.redisson.config.Config;
+import org.redisson.config.ReadMode;
 
 /**
  * Redisson's local cached map, keyed by the object rather than by a hash of its encoding, or its
@@ -25,7 +27,7 @@ import org.redisson.config.Config;
 public final class RedissonContender implements Contender {
   private final Database database;
   private final RedissonClient client;
-  private final RMap<Long, Item> map;
+  private final RMap<Object, Item> map;
 
   public static Contender open(Setup setup) {
     return new RedissonContender(setup);
@@ -34,13 +36,18 @@ public final class RedissonContender implements Contender {
   private RedissonContender(Setup setup) {
     database = setup.database();
     Config config = new Config();
-    config.useSingleServer().setAddress(setup.redisUri());
+    if (setup.isCluster()) {
+      // Its default is to read from replicas, which may be behind.
+      config.useClusterServers().addNodeAddress(setup.seedUri()).setReadMode(ReadMode.MASTER);
+    } else {
+      config.useSingleServer().setAddress(setup.redisUri());
+    }
     client = Redisson.create(config);
     map =
         setup.localSize() == 0
-            ? client.getMap(MapOptions.<Long, Item>name(setup.name()).loader(loader()))
+            ? client.getMap(MapOptions.<Object, Item>name(setup.name()).loader(loader()))
             : client.getLocalCachedMap(
-                LocalCachedMapOptions.<Long, Item>name(setup.name())
+                LocalCachedMapOptions.<Object, Item>name(setup.name())
                     .cacheSize(setup.localSize())
                     .useObjectAsCacheKey(true)
                     .storeCacheMiss(true)
@@ -48,37 +55,42 @@ public final class RedissonContender implements Contender {
                     .loader(loader()));
   }
 
-  private MapLoader<Long, Item> loader() {
+  private MapLoader<Object, Item> loader() {
     return new MapLoader<>() {
       @Override
-      public @Nullable Item load(Long key) {
+      public @Nullable Item load(Object key) {
         return database.find(key);
       }
 
       @Override
-      public Iterable<Long> loadAllKeys() {
+      public Iterable<Object> loadAllKeys() {
         return List.of();
       }
     };
   }
 
   @Override
-  public @Nullable Item get(Long key) {
+  public @Nullable Item get(Object key) {
     return map.get(key);
   }
 
   @Override
-  public Collection<?> getAll(Set<Long> keys) {
+  public Collection<? extends Item> getAll(Set<Object> keys) {
     return map.getAll(keys).values();
   }
 
   @Override
-  public void fill(Set<Long> keys) {
+  public CompletableFuture<?> getAsync(Object key) {
+    return map.getAsync(key).toCompletableFuture();
+  }
+
+  @Override
+  public void fill(Set<Object> keys) {
     map.putAll(database.findAll(keys));
   }
 
   @Override
-  public void invalidate(Long key) {
+  public void invalidate(Object key) {
     map.fastRemove(key);
   }
 

@@ -1,22 +1,32 @@
 package dev.seawall.bench.spring;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.seawall.bench.contender.Contender;
 import dev.seawall.bench.contender.Database;
 import dev.seawall.bench.contender.Item;
-import dev.seawall.bench.contender.Product;
 import dev.seawall.bench.contender.Setup;
+import dev.seawall.bench.contender.ValueShape;
+import java.net.URI;
 import java.time.Duration;
-import java.util.Collection;
+import java.util.IdentityHashMap;
+import java.util.List;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.springframework.cache.Cache;
+import org.springframework.cache.annotation.CacheEvict;
+import org.springframework.cache.annotation.Cacheable;
+import org.springframework.cache.annotation.EnableCaching;
+import org.springframework.context.annotation.AnnotationConfigApplicationContext;
 import org.springframework.data.redis.cache.RedisCacheConfiguration;
 import org.springframework.data.redis.cache.RedisCacheManager;
 import org.springframework.data.redis.cache.RedisCacheWriter;
 import org.springframework.data.redis.cache.RedisCacheWriter.RedisCacheWriterConfigurer;
+import org.springframework.data.redis.connection.RedisClusterConfiguration;
+import org.springframework.data.redis.connection.RedisConnection;
 import org.springframework.data.redis.connection.lettuce.LettuceConnectionFactory;
 import org.springframework.data.redis.serializer.RedisSerializationContext.SerializationPair;
 import org.springframework.data.redis.serializer.RedisSerializer;
@@ -25,6 +35,8 @@ import org.springframework.data.redis.serializer.RedisSerializer;
 public final class SpringContender implements Contender {
   private final Database database;
   private final LettuceConnectionFactory connections;
+  private final RedisCacheConfiguration configuration;
+  private final RedisCacheManager manager;
   private final Cache cache;
 
   /** Puts and evictions wait for Redis, as every other contender's evictions do. */
@@ -45,17 +57,65 @@ public final class SpringContender implements Contender {
             writer.immediateWrites().enableLocking(lock -> lock.sleepTime(Duration.ofMillis(10))));
   }
 
+  /** {@code @Cacheable} and {@code @CacheEvict} on the configuration of {@link #open}. */
+  public static Contender annotated(Setup setup) {
+    var node = new SpringContender(setup, RedisCacheWriterConfigurer::immediateWrites);
+    var context = new AnnotationConfigApplicationContext();
+    context.registerBean(RedisCacheManager.class, () -> node.manager);
+    context.registerBean(Products.class, () -> new Products(setup.database()));
+    context.refresh();
+    Products products = context.getBean(Products.class);
+    return new Contender() {
+      @Override
+      public @Nullable Item get(Object key) {
+        return products.find(key);
+      }
+
+      @Override
+      public void invalidate(Object key) {
+        products.evict(key);
+      }
+
+      @Override
+      public void close() {
+        context.close();
+        node.close();
+      }
+    };
+  }
+
+  /** The application's service. */
+  @EnableCaching(proxyTargetClass = true)
+  public static class Products {
+    private final Database database;
+
+    Products(Database database) {
+      this.database = database;
+    }
+
+    @Cacheable("products")
+    public @Nullable Item find(Object key) {
+      return database.find(key);
+    }
+
+    @CacheEvict("products")
+    public void evict(Object key) {}
+  }
+
   private SpringContender(Setup setup, Consumer<RedisCacheWriterConfigurer> writer) {
     database = setup.database();
     connections =
         new LettuceConnectionFactory(
-            LettuceConnectionFactory.createRedisConfiguration(setup.redisUri()));
+            setup.isCluster()
+                ? new RedisClusterConfiguration(List.of(URI.create(setup.seedUri()).getAuthority()))
+                : LettuceConnectionFactory.createRedisConfiguration(setup.redisUri()));
     connections.start();
-    var configuration =
+    configuration =
         RedisCacheConfiguration.defaultCacheConfig()
             .entryTtl(setup.ttl())
-            .serializeValuesWith(SerializationPair.fromSerializer(new ProductSerializer()));
-    var manager =
+            .serializeValuesWith(
+                SerializationPair.fromSerializer(new ItemSerializer(database.values())));
+    manager =
         RedisCacheManager.builder(RedisCacheWriter.create(connections, writer))
             .cacheDefaults(configuration)
             .build();
@@ -63,18 +123,37 @@ public final class SpringContender implements Contender {
   }
 
   @Override
-  public @Nullable Item get(Long key) {
+  public @Nullable Item get(Object key) {
     return cache.<@Nullable Item>get(key, () -> database.find(key));
   }
 
-  /** Spring's cache interface has no bulk read. */
   @Override
-  public Collection<?> getAll(Set<Long> keys) {
-    return keys.stream().map(this::get).toList();
+  public CompletableFuture<?> getAsync(Object key) {
+    return requireNonNull(cache.retrieve(key))
+        .thenApply(value -> value instanceof Cache.ValueWrapper wrapper ? wrapper.get() : value);
+  }
+
+  /** Spring's cache interface has no bulk write, so this stores its entries, though with no TTL. */
+  @Override
+  public void fill(Set<Object> keys) {
+    if (connections.isClusterAware()) {
+      getAll(keys);
+      return;
+    }
+    String prefix = configuration.getKeyPrefixFor(cache.getName());
+    var entries = new IdentityHashMap<byte[], byte[]>();
+    database
+        .findAll(keys)
+        .forEach(
+            (key, item) ->
+                entries.put((prefix + key).getBytes(UTF_8), database.values().encode(item)));
+    try (RedisConnection connection = connections.getConnection()) {
+      connection.stringCommands().mSet(entries);
+    }
   }
 
   @Override
-  public void invalidate(Long key) {
+  public void invalidate(Object key) {
     cache.evict(key);
   }
 
@@ -83,15 +162,15 @@ public final class SpringContender implements Contender {
     connections.destroy();
   }
 
-  private static final class ProductSerializer implements RedisSerializer<Product> {
+  private record ItemSerializer(ValueShape values) implements RedisSerializer<Item> {
     @Override
-    public byte[] serialize(@Nullable Product product) {
-      return requireNonNull(product).toBytes();
+    public byte[] serialize(@Nullable Item item) {
+      return values.encode(requireNonNull(item));
     }
 
     @Override
-    public @Nullable Product deserialize(byte @Nullable [] bytes) {
-      return bytes == null ? null : Product.fromBytes(bytes);
+    public @Nullable Item deserialize(byte @Nullable [] bytes) {
+      return bytes == null ? null : values.decode(bytes);
     }
   }
 }

@@ -1,0 +1,123 @@
+package dev.seawall.bench.report;
+
+import dev.seawall.bench.contender.Entrant;
+import dev.seawall.bench.contender.Entrant.Role;
+import dev.seawall.bench.row.Target;
+import dev.seawall.bench.trial.Figure.Better;
+import java.util.Comparator;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.DoubleStream;
+import java.util.stream.Stream;
+import org.apache.commons.math3.stat.descriptive.DescriptiveStatistics;
+
+/** One figure of one result, for every contender. What cannot be told is NaN, or empty text. */
+final class Line {
+  /** The ratio at which a peer is 10% faster. */
+  static final double PEER_AHEAD = 1 / 1.1;
+
+  final Result result;
+  final String name;
+  private final Better better;
+  private final Map<Entrant, DescriptiveStatistics> rounds = new EnumMap<>(Entrant.class);
+
+  Line(Result result, String name, Better better) {
+    this.result = result;
+    this.name = name;
+    this.better = better;
+  }
+
+  void add(Entrant entrant, double value) {
+    rounds.computeIfAbsent(entrant, first -> new DescriptiveStatistics()).addValue(value);
+  }
+
+  boolean isComparable() {
+    return better != Better.NEITHER;
+  }
+
+  double median(Entrant entrant) {
+    DescriptiveStatistics values = rounds.get(entrant);
+    return values == null || result.hasFailed(entrant) ? Double.NaN : values.getPercentile(50);
+  }
+
+  /** The best in {@code role}; none if one of them has no figure, as that might have been it. */
+  Optional<Entrant> best(Role role) {
+    List<Entrant> group = result.entrants.stream().filter(each -> each.role() == role).toList();
+    if (group.stream().anyMatch(each -> Double.isNaN(median(each)))) {
+      return Optional.empty();
+    }
+    return group.stream()
+        .max(Comparator.comparing(each -> better == Better.HIGHER ? median(each) : -median(each)));
+  }
+
+  double median(Role role) {
+    return best(role).map(this::median).orElse(Double.NaN);
+  }
+
+  /** Above 1 is in favour of {@code ours}. */
+  double ratio(Role ours, Role theirs) {
+    return switch (better) {
+      case HIGHER -> median(ours) / median(theirs);
+      case LOWER -> median(theirs) / median(ours);
+      case NEITHER -> Double.NaN;
+    };
+  }
+
+  /** Seawall without the safety that no peer has, where it ran so. */
+  Role likeThePeers() {
+    boolean relaxed = result.entrants.stream().anyMatch(each -> each.role() == Role.RELAXED);
+    return relaxed ? Role.RELAXED : Role.SUBJECT;
+  }
+
+  double likeForLike() {
+    return ratio(likeThePeers(), Role.PEER);
+  }
+
+  /** The least ratio to the best peer that is accepted, in every variation of this figure. */
+  double floor() {
+    return ownTargets()
+        .filter(target -> target.kind() == Target.Kind.TIMES_PEER)
+        .mapToDouble(Target::value)
+        .reduce(PEER_AHEAD, Math::min);
+  }
+
+  List<Target> targets() {
+    return ownTargets().filter(target -> target.variation() == result.scene.variation()).toList();
+  }
+
+  private Stream<Target> ownTargets() {
+    return Target.ALL.stream()
+        .filter(each -> each.row() == result.row && each.figure().equals(name));
+  }
+
+  /** The median, ± half the range of the rounds. */
+  String cell(Entrant entrant) {
+    DescriptiveStatistics values = rounds.get(entrant);
+    if (result.hasFailed(entrant)) {
+      return "failed";
+    }
+    if (values == null) {
+      return "";
+    }
+    double median = median(entrant);
+    double spread = (values.getMax() - values.getMin()) / 2;
+    boolean whole = DoubleStream.of(values.getValues()).allMatch(value -> value % 1 == 0);
+    String format = whole || median >= 100 ? "%,.0f" : median >= 10 ? "%.1f" : "%.2f";
+    return String.format(
+        Locale.ROOT, spread == 0 ? format : format + " ± " + format, median, spread);
+  }
+
+  /** The best in {@code role}, with its name. */
+  String namedCell(Role role) {
+    return best(role).map(each -> cell(each) + " (" + each.label() + ")").orElse("");
+  }
+
+  static String times(double ratio) {
+    return Double.isFinite(ratio)
+        ? String.format(Locale.ROOT, ratio < 0.1 ? "%.3fx" : "%,.2fx", ratio)
+        : "";
+  }
+}
