@@ -8,6 +8,7 @@ module dev.seawall {
   requires com.github.benmanes.caffeine;
   requires io.netty.buffer;
   requires io.netty.common;
+  requires io.netty.handler;
   requires io.netty.transport;
   requires java.sql;
   // Fory needs it on Java 25 too, where its own descriptor leaves it out.
