@@ -1,83 +1,114 @@
 package dev.seawall.demo;
 
-import dev.seawall.testkit.RedisServer;
-import dev.seawall.testkit.Trace;
-import dev.seawall.testkit.Workload;
-import java.io.IOException;
+import dev.seawall.demo.drill.Drill;
+import dev.seawall.demo.drill.Scale;
+import dev.seawall.demo.page.DrillPage;
+import dev.seawall.demo.replay.Recording;
+import dev.seawall.demo.stage.Database;
+import dev.seawall.demo.stage.Redis;
+import dev.seawall.demo.stage.Refusal;
+import dev.seawall.demo.stage.Resources;
+import dev.seawall.demo.stage.Stage;
+import dev.seawall.demo.stage.Stop;
 import java.nio.file.Path;
-import java.sql.SQLException;
+import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
+import org.springframework.core.NestedExceptionUtils;
 
-/** The command line. It exits with 1 if Seawall did badly, and with 2 for bad input. */
+/** The command line. It exits with 1 if Seawall did badly or the run broke off, and 2 for bad input. */
 public final class Demo {
-  private static final int MAX_OPERATIONS = 200_000;
-  private static final int KEYS = 20_000;
-  private static final int WARM_UP_OPERATIONS = 100_000;
-  private static final String USAGE =
-      """
-      Usage: scripts/demo [trace-file]
-
-      Replays the trace, or a Zipf workload, with 5% of the accesses turned into writes.
-      A trace is text with one integer key a line, or big-endian 32-bit keys; gzipped or not.\
-      """;
+  private static final Duration CLEAN_UP_WITHIN = Duration.ofSeconds(60);
 
   private Demo() {}
 
-  public static void main(String[] arguments) throws SQLException {
-    System.exit(run(arguments));
-  }
-
-  private static int run(String[] arguments) throws SQLException {
-    if (arguments.length == 0) {
-      return compare("Zipf workload", Workload.zipf(MAX_OPERATIONS, KEYS));
-    }
-    if (arguments.length > 1 || arguments[0].startsWith("-")) {
-      System.out.println(USAGE);
-      return arguments[0].equals("--help") ? 0 : 2;
-    }
-    Path file = Path.of(arguments[0]).toAbsolutePath().normalize();
-    long[] accesses;
+  public static void main(String[] arguments) {
+    Stop stop = new Stop();
+    CompletableFuture<Integer> status = new CompletableFuture<>();
+    Runtime.getRuntime().addShutdownHook(new Thread(() -> awaitCleanUp(stop, status)));
     try {
-      accesses = Trace.read(file);
-    } catch (IOException e) {
-      System.err.printf("Cannot replay %s: %s%n", file, e.getMessage());
-      return 2;
+      status.complete(run(arguments, stop));
+    } finally {
+      // After an Error too, or the nodes' threads would keep the JVM up.
+      status.complete(1);
     }
-    String part =
-        accesses.length > MAX_OPERATIONS
-            ? ", the first %,d of %,d accesses".formatted(MAX_OPERATIONS, accesses.length)
-            : "";
-    return compare(file.getFileName() + part, new Workload(accesses, MAX_OPERATIONS));
+    System.exit(status.join());
   }
 
-  private static int compare(String source, Workload workload) throws SQLException {
-    System.out.printf("%s: %s, on %d threads.%n", source, workload, Replay.THREADS);
-    try (RedisServer redis = startRedis()) {
-      String uri = redis == null ? null : redis.uri();
-      System.out.println("Warming up the JVM on both sides, with caches that are then dropped...");
-      Comparison warmUp = Comparison.run(Workload.zipf(WARM_UP_OPERATIONS, KEYS), uri);
-      System.out.println("Replaying, from cold caches...");
-      Comparison result = Comparison.run(workload, uri);
-      System.out.printf("%n%s%n", result.toTable());
-      System.out.println(
-          "A stale read started after a write to its key had returned, and got an older version.");
-      Optional<String> fault =
-          result.fault().or(() -> warmUp.fault().map(what -> what + " in the warm-up"));
+  /** On Ctrl-C and SIGTERM the main thread unwinds as usual, while this holds the JVM open. */
+  private static void awaitCleanUp(Stop stop, CompletableFuture<Integer> status) {
+    if (!status.isDone()) {
+      System.err.printf("%nStopping...%n");
+      stop.request();
+      status.completeOnTimeout(1, CLEAN_UP_WITHIN.toSeconds(), TimeUnit.SECONDS).join();
+    }
+  }
+
+  private static int run(String[] arguments, Stop stop) {
+    try {
+      Optional<String> fault = run(Options.parse(arguments), stop);
       fault.ifPresent(what -> System.err.println("FAILED: Seawall had " + what + "."));
       return fault.isPresent() ? 1 : 0;
+    } catch (Refusal e) {
+      System.err.println(e.getMessage());
+      return 2;
+    } catch (RuntimeException e) {
+      // Ctrl-C also reaches the demo's Redis, and whatever fails from that is no news.
+      if (!stop.isRequested()) {
+        System.err.printf(
+            "%nThe demo broke off: %s%nRun it with --verbose for the log.%n",
+            NestedExceptionUtils.getMostSpecificCause(e).getMessage());
+      }
+      return 1;
     }
   }
 
-  private static @Nullable RedisServer startRedis() {
-    try {
-      RedisServer redis = RedisServer.start();
-      System.out.println("4 nodes over an embedded H2 database and " + redis + ".");
-      return redis;
-    } catch (RuntimeException e) {
-      System.out.println("No Redis could be started: " + e.getMessage());
-      System.out.println("Running one node without Redis; cache-aside uses a map in its place.");
-      return null;
+  private static Optional<String> run(Options options, Stop stop) {
+    setUpLogging(options.verbose());
+    Function<Stage, Optional<String>> task = prepare(options.task());
+    String jdbc = options.jdbc();
+    String uri = options.redis();
+    try (Resources servers = new Resources()) {
+      Database database = servers.add(jdbc == null ? Database.embedded() : Database.at(jdbc));
+      Redis redis = servers.add(uri == null ? Redis.start() : Redis.at(uri));
+      return task.apply(new Stage(database, redis, stop));
     }
+  }
+
+  private static void setUpLogging(boolean verbose) {
+    System.setProperty("demo.log", verbose ? "INFO" : "OFF");
+    // PostgreSQL's driver writes a URL that it cannot parse to this log. Spring routes it anew.
+    java.util.logging.LogManager.getLogManager().reset();
+  }
+
+  /** Checks all that can be checked before a server is started. */
+  private static Function<Stage, Optional<String>> prepare(Options.Task task) {
+    if (task instanceof Options.Serve serve) {
+      DrillPage.requireFree(serve.port());
+      return stage -> serve(stage, serve.port());
+    }
+    if (task instanceof Options.ReplayTrace replay) {
+      Path trace = replay.trace();
+      Recording recording = trace == null ? Recording.zipf() : Recording.of(trace);
+      return stage -> recording.replay(stage, System.out);
+    }
+    List<Drill> drills = ((Options.RunDrills) task).drills();
+    return stage -> new Report(stage, Scale.FULL, System.out).run(drills);
+  }
+
+  private static Optional<String> serve(Stage stage, int port) {
+    System.out.println("Starting the shop...");
+    try (DrillPage page = new DrillPage(stage, Scale.FULL, port)) {
+      System.out.printf(
+          "%n  Drills     %s%n  Dashboard  %<sactuator/seawall%n  A product  %<sproducts/42%n%nCtrl-C stops it.%n",
+          page.url());
+      // Drills that are asked for meanwhile wait their turn.
+      page.warmUp();
+      page.serve();
+    }
+    return Optional.empty();
   }
 }

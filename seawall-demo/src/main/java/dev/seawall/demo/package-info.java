@@ -1,6 +1,6 @@
 /**
- * The demo: one workload through Seawall and through hand-written cache-aside. Both sides get the
- * same operations, threads and warm-up, start cold, and are judged by the same stale-read check.
+ * The command line of the demo. However it ends, short of SIGKILL, it has first stopped what it
+ * started and removed what it created. No message repeats an argument that may hold a password.
  */
 @NullMarked
 package dev.seawall.demo;

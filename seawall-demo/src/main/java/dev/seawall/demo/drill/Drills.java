@@ -1,0 +1,126 @@
+package dev.seawall.demo.drill;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.seawall.demo.aside.CacheAside;
+import dev.seawall.demo.aside.Store;
+import dev.seawall.demo.shop.ProductRepository;
+import dev.seawall.demo.stage.Resources;
+import dev.seawall.demo.stage.Stage;
+import dev.seawall.demo.stage.Table;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Both sides, started and ready to be drilled. One thread runs one drill at a time. */
+public final class Drills implements AutoCloseable {
+  private static final int NODES = 2;
+
+  /** Spring Boot's default. */
+  private static final int CONNECTIONS = 10;
+
+  /** Embedded H2 answers in microseconds, and a database like that needs no cache. */
+  private static final Duration STATEMENT_TIME = Duration.ofMillis(20);
+
+  private static final Duration WARM_UP = Duration.ofSeconds(4);
+
+  /** What the first node of the shop serves over HTTP, beside its own pages. */
+  public record Web(int port, List<Object> beans) {}
+
+  private final Resources resources = new Resources();
+  private final List<ShopNode> shops = new ArrayList<>();
+  private final Stage stage;
+  private final Scale scale;
+  private final Side seawall;
+  private final Side cacheAside;
+
+  public Drills(Stage stage, Scale scale, @Nullable Web web) {
+    this.stage = stage;
+    this.scale = scale;
+    try {
+      String namespace = stage.redis().newNamespace();
+      seawall = startShops(namespace, web);
+      cacheAside = startHandWritten(namespace);
+    } catch (RuntimeException e) {
+      close();
+      throw e;
+    }
+  }
+
+  /** Says what each side runs on. */
+  public static String describe(Stage stage, Scale scale) {
+    return "%s Each side gets the same %,d requests a second. A node has %d connections, and a statement is slowed to %d ms."
+        .formatted(stage.describe(NODES), scale.rate(), CONNECTIONS, STATEMENT_TIME.toMillis());
+  }
+
+  /** Why the drill cannot run on this stage, if that is so. */
+  public static Optional<String> whyNot(Stage stage, Drill drill) {
+    return drill.load().outage() ? stage.redis().whyNoOutage() : Optional.empty();
+  }
+
+  private Table newTable() {
+    return resources.add(new Table(stage.database(), LongStream.rangeClosed(1, Load.CATALOG).toArray()));
+  }
+
+  private Side startShops(String namespace, @Nullable Web web) {
+    Table table = newTable();
+    String uri = stage.redis().uri();
+    Map<String, Object> properties = new HashMap<>(scale.properties());
+    properties.put("shop.table", table.name());
+    properties.put("seawall.namespace", namespace);
+    properties.put("seawall.redis-url", requireNonNullElse(uri, ""));
+    properties.put("seawall.single-node", uri == null);
+    properties.put("server.port", web == null ? 0 : web.port());
+    while (shops.size() < stage.nodes(NODES)) {
+      stage.stop().check();
+      List<Object> beans = web != null && shops.isEmpty() ? web.beans() : null;
+      shops.add(resources.add(new ShopNode(table.pool(CONNECTIONS, STATEMENT_TIME), properties, beans)));
+    }
+    return resources.add(new Side(table, shops));
+  }
+
+  /** Takes the TTLs and the timeout from the shop's properties, so that the sides cannot differ. */
+  private Side startHandWritten(String namespace) {
+    Table table = newTable();
+    ShopNode model = shops.get(0);
+    Map<String, Duration> ttls =
+        Stream.of(Load.PRODUCTS, Load.OFFERS)
+            .collect(Collectors.toMap(name -> name, name -> model.duration("seawall.caches." + name + ".ttl")));
+    List<Storefront> nodes = new ArrayList<>();
+    while (nodes.size() < shops.size()) {
+      var products = new ProductRepository(table.pool(CONNECTIONS, STATEMENT_TIME), table.name());
+      Store store = stage.redis().store(namespace, model.duration("seawall.redis-deadline"));
+      nodes.add(resources.add(new HandWrittenNode(new CacheAside(products, store, ttls), store)));
+    }
+    return resources.add(new Side(table, nodes));
+  }
+
+  /** Where the first node listens, if it was given a {@link Web}. */
+  public String url() {
+    return "http://127.0.0.1:" + shops.get(0).property("local.server.port") + "/";
+  }
+
+  /** Runs a mixed load whose figures are dropped. */
+  public Sample warmUp() {
+    Scale brief = new Scale(scale.rate(), WARM_UP, scale.patience(), scale.properties());
+    return new Traffic(cacheAside, seawall, stage, brief).run(Load.WARM_UP, sample -> {});
+  }
+
+  /** Runs a drill on both sides at once, and returns its totals. */
+  public Sample run(Drill drill, Consumer<Sample> progress) {
+    return new Traffic(cacheAside, seawall, stage, scale).run(drill.load(), progress);
+  }
+
+  @Override
+  public void close() {
+    resources.close();
+  }
+}

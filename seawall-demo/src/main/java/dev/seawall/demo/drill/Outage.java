@@ -1,0 +1,55 @@
+package dev.seawall.demo.drill;
+
+import dev.seawall.demo.stage.Redis;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+
+/** Takes Redis away for the third and fourth sevenths of a drill, without holding up the requests. */
+final class Outage implements AutoCloseable {
+  private final Redis redis;
+  private final ExecutorService thread = Executors.newSingleThreadExecutor();
+  private CompletableFuture<?> steps = CompletableFuture.completedFuture(null);
+  private boolean begun;
+  private volatile boolean out;
+
+  Outage(Redis redis) {
+    this.redis = redis;
+  }
+
+  void reach(int request, int requests) {
+    if (request == requests * 2 / 7) {
+      begin();
+    } else if (request == requests * 4 / 7) {
+      end();
+    }
+  }
+
+  private void begin() {
+    begun = true;
+    out = true;
+    steps = steps.thenRunAsync(redis::beginOutage, thread);
+  }
+
+  private void end() {
+    begun = false;
+    steps = steps.thenRunAsync(redis::endOutage, thread).thenRun(() -> out = false);
+  }
+
+  boolean isOut() {
+    return out;
+  }
+
+  /** Redis comes back even if the drill was cut short, so that the nodes can leave in order. */
+  @Override
+  public void close() {
+    if (begun) {
+      end();
+    }
+    try {
+      steps.join();
+    } finally {
+      thread.shutdown();
+    }
+  }
+}

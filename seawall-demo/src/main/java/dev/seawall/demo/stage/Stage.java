@@ -1,0 +1,16 @@
+package dev.seawall.demo.stage;
+
+/** The servers of one run of the demo, and its wish to stop. */
+public record Stage(Database database, Redis redis, Stop stop) {
+  /** With no Redis there is one node, as nothing could keep several in step. */
+  public int nodes(int wanted) {
+    return redis.uri() == null ? 1 : wanted;
+  }
+
+  /** Says what each side runs on. */
+  public String describe(int wantedNodes) {
+    int nodes = nodes(wantedNodes);
+    return "%s a side, over %s and %s."
+        .formatted(nodes == 1 ? "1 node" : nodes + " nodes", database, redis);
+  }
+}
