@@ -21,11 +21,18 @@
 
   <dependencyManagement>
     <dependencies>
-      <!-- First, so that Boot does not bring parts of an older JUnit. -->
+      <!-- First, so that Boot does not bring parts of an older JUnit or Selenium. -->
       <dependency>
         <groupId>org.junit</groupId>
         <artifactId>junit-bom</artifactId>
         <version>6.1.3</version>
+        <type>pom</type>
+        <scope>import</scope>
+      </dependency>
+      <dependency>
+        <groupId>org.seleniumhq.selenium</groupId>
+        <artifactId>selenium-bom</artifactId>
+        <version>4.53.0</version>
         <type>pom</type>
         <scope>import</scope>
       </dependency>
@@ -81,6 +88,11 @@
       <groupId>org.postgresql</groupId>
       <artifactId>postgresql</artifactId>
       <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.seleniumhq.selenium</groupId>
+      <artifactId>selenium-chrome-driver</artifactId>
+      <scope>test</scope>
     </dependency>
   </dependencies>
 </project>

@@ -19,7 +19,9 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import org.springframework.core.NestedExceptionUtils;
 
-/** The command line. It exits with 1 if Seawall did badly or the run broke off, and 2 for bad input. */
+/**
+ * The command line. It exits with 1 if Seawall did badly or the run broke off, and 2 for bad input.
+ */
 public final class Demo {
   private static final Duration CLEAN_UP_WITHIN = Duration.ofSeconds(60);
 

@@ -98,11 +98,14 @@ record Options(Task task, @Nullable String jdbc, @Nullable String redis, boolean
     if (named.size() == words.size()) {
       return new RunDrills(named.isEmpty() ? List.of(Drill.values()) : named);
     }
-    String word = words.stream().filter(one -> Drill.named(one).isEmpty()).findFirst().orElseThrow();
+    String word =
+        words.stream().filter(one -> Drill.named(one).isEmpty()).findFirst().orElseThrow();
     if (word.matches("[a-zA-Z_-]+") && !Files.exists(Path.of(word))) {
       throw refusal(
           "There is no such file or drill: %s. The drills are %s."
-              .formatted(word, Stream.of(Drill.values()).map(Drill::id).collect(Collectors.joining(", "))));
+              .formatted(
+                  word,
+                  Stream.of(Drill.values()).map(Drill::id).collect(Collectors.joining(", "))));
     }
     if (words.size() > 1) {
       throw refusal("Give either drills or one trace file. Quote a name that has spaces.");

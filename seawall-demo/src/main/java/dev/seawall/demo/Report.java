@@ -29,13 +29,17 @@ record Report(Stage stage, Scale scale, PrintStream out) {
         Drills.whyNot(stage, drill)
             .ifPresentOrElse(
                 why -> out.println("  Left out: " + why + "."),
-                () -> show(drills, drill).fault().ifPresent(what -> faults.add(what + " in " + drill.id())));
+                () ->
+                    show(drills, drill)
+                        .fault()
+                        .ifPresent(what -> faults.add(what + " in " + drill.id())));
       }
     }
     out.printf(
         "%nAn error is a request that threw, or that waited over %,d ms for a thread.%n",
         scale.patience().toMillis());
-    out.println("A stale read started after a write to its key had returned, and got an older row.");
+    out.println(
+        "A stale read started after a write to its key had returned, and got an older row.");
     return faults.stream().reduce((some, more) -> some + ", and " + more);
   }
 

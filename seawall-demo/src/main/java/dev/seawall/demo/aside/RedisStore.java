@@ -15,7 +15,9 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Redis through Lettuce, set up to fail fast while it is out and to find it soon when it is back. */
+/**
+ * Redis through Lettuce, set up to fail fast while it is out and to find it soon when it is back.
+ */
 public final class RedisStore implements Store {
   private static final System.Logger LOG = System.getLogger(RedisStore.class.getName());
 
@@ -48,7 +50,9 @@ public final class RedisStore implements Store {
             LettuceFutures.awaitAll(
                 redis.getTimeout(),
                 entries.entrySet().stream()
-                    .map(e -> redis.async().psetex(prefix + e.getKey(), ttl.toMillis(), e.getValue()))
+                    .map(
+                        e ->
+                            redis.async().psetex(prefix + e.getKey(), ttl.toMillis(), e.getValue()))
                     .toArray(Future<?>[]::new)));
   }
 

@@ -9,9 +9,11 @@ public enum Drill {
   ABSENT_KEYS(
       "Absent-key flood",
       "Three requests in four ask for a product that does not exist, each time another."),
-  HOT_KEY("Hot-key expiry", "Every request asks for the same offer, and its TTL keeps running out."),
+  HOT_KEY(
+      "Hot-key expiry", "Every request asks for the same offer, and its TTL keeps running out."),
   MASS_EXPIRY("Mass expiry", "Thousands of offers were cached at one moment, with one TTL."),
-  REDIS_KILLED("Redis killed", "Redis goes away under reads and sales, and comes back with its data."),
+  REDIS_KILLED(
+      "Redis killed", "Redis goes away under reads and sales, and comes back with its data."),
   RACING_WRITES("Racing writes", "Ten products are read all the time, while they are being sold.");
 
   private final String title;
@@ -24,7 +26,9 @@ public enum Drill {
 
   /** Takes the {@link #id} in any case, and with '_' for '-'. */
   public static Optional<Drill> named(String id) {
-    return Stream.of(values()).filter(one -> one.name().equalsIgnoreCase(id.replace('-', '_'))).findFirst();
+    return Stream.of(values())
+        .filter(one -> one.name().equalsIgnoreCase(id.replace('-', '_')))
+        .findFirst();
   }
 
   /** Its name on the command line and in URLs. */

@@ -8,6 +8,10 @@ import dev.seawall.demo.shop.ProductRepository;
 import dev.seawall.demo.stage.Resources;
 import dev.seawall.demo.stage.Stage;
 import dev.seawall.demo.stage.Table;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -19,6 +23,7 @@ import java.util.stream.Collectors;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.springframework.util.FileSystemUtils;
 
 /** Both sides, started and ready to be drilled. One thread runs one drill at a time. */
 public final class Drills implements AutoCloseable {
@@ -67,7 +72,19 @@ public final class Drills implements AutoCloseable {
   }
 
   private Table newTable() {
-    return resources.add(new Table(stage.database(), LongStream.rangeClosed(1, Load.CATALOG).toArray()));
+    return resources.add(
+        new Table(stage.database(), LongStream.rangeClosed(1, Load.CATALOG).toArray()));
+  }
+
+  /** Tomcat would leave a directory of its own choice behind. */
+  private Path newDirectory() {
+    try {
+      Path directory = Files.createTempDirectory("seawall-demo");
+      resources.add(() -> FileSystemUtils.deleteRecursively(directory));
+      return directory;
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   private Side startShops(String namespace, @Nullable Web web) {
@@ -78,11 +95,15 @@ public final class Drills implements AutoCloseable {
     properties.put("seawall.namespace", namespace);
     properties.put("seawall.redis-url", requireNonNullElse(uri, ""));
     properties.put("seawall.single-node", uri == null);
-    properties.put("server.port", web == null ? 0 : web.port());
+    if (web != null) {
+      properties.put("server.port", web.port());
+      properties.put("server.tomcat.basedir", newDirectory().toString());
+    }
     while (shops.size() < stage.nodes(NODES)) {
       stage.stop().check();
       List<Object> beans = web != null && shops.isEmpty() ? web.beans() : null;
-      shops.add(resources.add(new ShopNode(table.pool(CONNECTIONS, STATEMENT_TIME), properties, beans)));
+      shops.add(
+          resources.add(new ShopNode(table.pool(CONNECTIONS, STATEMENT_TIME), properties, beans)));
     }
     return resources.add(new Side(table, shops));
   }
@@ -93,7 +114,9 @@ public final class Drills implements AutoCloseable {
     ShopNode model = shops.get(0);
     Map<String, Duration> ttls =
         Stream.of(Load.PRODUCTS, Load.OFFERS)
-            .collect(Collectors.toMap(name -> name, name -> model.duration("seawall.caches." + name + ".ttl")));
+            .collect(
+                Collectors.toMap(
+                    name -> name, name -> model.duration("seawall.caches." + name + ".ttl")));
     List<Storefront> nodes = new ArrayList<>();
     while (nodes.size() < shops.size()) {
       var products = new ProductRepository(table.pool(CONNECTIONS, STATEMENT_TIME), table.name());
@@ -116,7 +139,11 @@ public final class Drills implements AutoCloseable {
 
   /** Runs a drill on both sides at once, and returns its totals. */
   public Sample run(Drill drill, Consumer<Sample> progress) {
-    return new Traffic(cacheAside, seawall, stage, scale).run(drill.load(), progress);
+    return run(drill.load(), progress);
+  }
+
+  Sample run(Load load, Consumer<Sample> progress) {
+    return new Traffic(cacheAside, seawall, stage, scale).run(load, progress);
   }
 
   @Override

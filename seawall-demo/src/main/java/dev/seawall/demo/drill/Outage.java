@@ -5,15 +5,21 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 
-/** Takes Redis away for the third and fourth sevenths of a drill, without holding up the requests. */
+/**
+ * Takes Redis away for the third and fourth sevenths of a drill, without holding up the requests.
+ */
 final class Outage implements AutoCloseable {
   private final Redis redis;
+  private final Runnable awaitRecovery;
   private final ExecutorService thread = Executors.newSingleThreadExecutor();
   private CompletableFuture<?> steps = CompletableFuture.completedFuture(null);
   private boolean begun;
   private volatile boolean out;
+  private volatile boolean felt;
 
-  Outage(Redis redis) {
+  /** {@code awaitRecovery} returns once Seawall's nodes can confirm writes again. */
+  Outage(Redis redis, Runnable awaitRecovery) {
+    this.awaitRecovery = awaitRecovery;
     this.redis = redis;
   }
 
@@ -27,17 +33,30 @@ final class Outage implements AutoCloseable {
 
   private void begin() {
     begun = true;
+    felt = true;
     out = true;
     steps = steps.thenRunAsync(redis::beginOutage, thread);
   }
 
   private void end() {
     begun = false;
-    steps = steps.thenRunAsync(redis::endOutage, thread).thenRun(() -> out = false);
+    steps = steps.thenRunAsync(this::recover, thread);
+  }
+
+  private void recover() {
+    redis.endOutage();
+    out = false;
+    awaitRecovery.run();
+    felt = false;
   }
 
   boolean isOut() {
     return out;
+  }
+
+  /** Whether Redis is out, or the nodes have yet to deliver what they wrote meanwhile. */
+  boolean isFelt() {
+    return felt;
   }
 
   /** Redis comes back even if the drill was cut short, so that the nodes can leave in order. */

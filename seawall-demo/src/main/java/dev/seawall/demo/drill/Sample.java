@@ -19,7 +19,7 @@ public record Sample(double seconds, boolean redisIsOut, Figures cacheAside, Fig
     return seawall.staleInOutage() == 0
         ? Optional.empty()
         : Optional.of(
-            "%,d of Seawall's stale reads came while Redis was out: no write can be confirmed then, and a node trusts its own copies for up to 1 s more."
+            "%,d of Seawall's stale reads came during the outage: no write can be confirmed then, and the other node trusts its own copies for up to 1 s."
                 .formatted(seawall.staleInOutage()));
   }
 }

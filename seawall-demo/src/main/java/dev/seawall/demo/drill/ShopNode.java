@@ -3,6 +3,7 @@ package dev.seawall.demo.drill;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.seawall.Cache;
+import dev.seawall.NodeStats;
 import dev.seawall.Seawall;
 import dev.seawall.demo.shop.Catalog;
 import dev.seawall.demo.shop.Product;
@@ -38,7 +39,8 @@ final class ShopNode implements Storefront {
         new SpringApplicationBuilder(ShopApplication.class)
             .environment(only(properties))
             .properties(
-                "spring.config.location=classpath:shop.yaml", "logging.register-shutdown-hook=false")
+                "spring.config.location=classpath:shop.yaml",
+                "logging.register-shutdown-hook=false")
             .registerShutdownHook(false)
             .web(webBeans == null ? WebApplicationType.NONE : WebApplicationType.SERVLET)
             .initializers(
@@ -91,8 +93,11 @@ final class ShopNode implements Storefront {
 
   @Override
   public boolean isReadyFor(Load load) {
+    NodeStats stats = seawall.stats();
     // After an outage the filter takes some seconds, which only a flood has to wait for.
-    return load.absent() > 0 ? seawall.awaitReady(Duration.ZERO) : !seawall.stats().degraded();
+    return !stats.degraded()
+        && stats.pendingKeys() == 0
+        && (load.absent() == 0 || seawall.awaitReady(Duration.ZERO));
   }
 
   @Override

@@ -9,17 +9,17 @@ final class Tally {
   private static final System.Logger LOG = System.getLogger(Tally.class.getName());
 
   private final Duration patience;
-  private final BooleanSupplier redisIsOut;
+  private final BooleanSupplier inOutage;
   private final long[] nanos;
   private int requests;
   private long errors;
   private long staleReads;
   private long staleInOutage;
 
-  Tally(Scale scale, BooleanSupplier redisIsOut) {
+  Tally(Scale scale, BooleanSupplier inOutage) {
     patience = scale.patience();
     nanos = new long[scale.requests()];
-    this.redisIsOut = redisIsOut;
+    this.inOutage = inOutage;
   }
 
   /**
@@ -30,7 +30,7 @@ final class Tally {
   Runnable arrive(BooleanSupplier request) {
     long arrival = System.nanoTime();
     return () -> {
-      boolean inOutage = redisIsOut.getAsBoolean();
+      boolean beganInOutage = inOutage.getAsBoolean();
       boolean failed = true;
       boolean stale = false;
       try {
@@ -41,16 +41,16 @@ final class Tally {
       } catch (RuntimeException e) {
         LOG.log(System.Logger.Level.INFO, "A request failed: " + e);
       } finally {
-        count(System.nanoTime() - arrival, failed, stale, inOutage);
+        count(System.nanoTime() - arrival, failed, stale, beganInOutage || inOutage.getAsBoolean());
       }
     };
   }
 
-  private synchronized void count(long took, boolean failed, boolean stale, boolean inOutage) {
+  private synchronized void count(long took, boolean failed, boolean stale, boolean outage) {
     nanos[requests++] = took;
     errors += failed ? 1 : 0;
     staleReads += stale ? 1 : 0;
-    staleInOutage += stale && inOutage ? 1 : 0;
+    staleInOutage += stale && outage ? 1 : 0;
   }
 
   synchronized boolean isComplete() {

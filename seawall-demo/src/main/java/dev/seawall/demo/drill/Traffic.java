@@ -27,12 +27,15 @@ final class Traffic {
   /** Returns the sample that is taken once the last request has ended. */
   Sample run(Load load, Consumer<Sample> progress) {
     Stop stop = stage.stop();
-    stop.waitUntil("the nodes were ready", () -> seawall.isReadyFor(load) && cacheAside.isReadyFor(load));
+    stop.waitUntil(
+        "the nodes were ready", () -> seawall.isReadyFor(load) && cacheAside.isReadyFor(load));
     seawall.preload(load);
     cacheAside.preload(load);
-    try (Outage outage = new Outage(stage.redis())) {
-      Tally asideTally = new Tally(scale, outage::isOut);
-      Tally seawallTally = new Tally(scale, outage::isOut);
+    Runnable awaitRecovery =
+        () -> stop.waitUntil("the nodes had recovered", () -> seawall.isReadyFor(load));
+    try (Outage outage = new Outage(stage.redis(), awaitRecovery)) {
+      Tally asideTally = new Tally(scale, outage::isFelt);
+      Tally seawallTally = new Tally(scale, outage::isFelt);
       long asideQueries = cacheAside.queries();
       long seawallQueries = seawall.queries();
       long start = System.nanoTime();
@@ -47,7 +50,8 @@ final class Traffic {
       int requests = scale.requests();
       for (int i = 1; i <= requests; i++) {
         stop.check();
-        LockSupport.parkNanos(start + TimeUnit.SECONDS.toNanos(i) / scale.rate() - System.nanoTime());
+        LockSupport.parkNanos(
+            start + TimeUnit.SECONDS.toNanos(i) / scale.rate() - System.nanoTime());
         if (load.outage()) {
           outage.reach(i, requests);
         }
@@ -58,7 +62,8 @@ final class Traffic {
           progress.accept(sample.get());
         }
       }
-      stop.waitUntil("all requests had ended", () -> asideTally.isComplete() && seawallTally.isComplete());
+      stop.waitUntil(
+          "all requests had ended", () -> asideTally.isComplete() && seawallTally.isComplete());
       return sample.get();
     }
   }

@@ -9,7 +9,9 @@ import java.util.Locale;
 import java.util.Set;
 import org.springframework.web.filter.OncePerRequestFilter;
 
-/** Loopback keeps other machines out. This keeps out other sites that the user's browser has open. */
+/**
+ * Loopback keeps other machines out. This keeps out other sites that the user's browser has open.
+ */
 final class OwnOriginFilter extends OncePerRequestFilter {
   /** Any other name that leads here is one that its owner has pointed at 127.0.0.1. */
   private static final Set<String> HOSTS = Set.of("127.0.0.1", "localhost");
@@ -18,7 +20,8 @@ final class OwnOriginFilter extends OncePerRequestFilter {
   protected void doFilterInternal(
       HttpServletRequest request, HttpServletResponse response, FilterChain chain)
       throws ServletException, IOException {
-    // Browsers send it with every request that is not a GET or a HEAD, and only those change things.
+    // Browsers send it with every request that is not a GET or a HEAD, and only those change
+    // things.
     String origin = request.getHeader("Origin");
     if (HOSTS.contains(request.getServerName().toLowerCase(Locale.ROOT))
         && (origin == null || origin.equals("http://" + request.getHeader("Host")))) {
@@ -28,7 +31,9 @@ final class OwnOriginFilter extends OncePerRequestFilter {
     } else {
       response.setStatus(HttpServletResponse.SC_FORBIDDEN);
       response.setContentType("text/plain");
-      response.getWriter().println("The demo answers only its own page, at 127.0.0.1 or localhost.");
+      response
+          .getWriter()
+          .println("The demo answers only its own page, at 127.0.0.1 or localhost.");
     }
   }
 }

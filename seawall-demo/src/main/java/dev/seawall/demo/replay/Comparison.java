@@ -18,8 +18,13 @@ record Comparison(Outcome seawall, Outcome cacheAside) {
     Redis redis = stage.redis();
     String name = redis.newNamespace();
     return new Comparison(
-        Replay.run(stage, workload, nodes, products -> new SeawallNode(products, name, redis.uri())),
-        Replay.run(stage, workload, nodes, products -> new CacheAsideNode(products, redis.store(name, REDIS_TIMEOUT))));
+        Replay.run(
+            stage, workload, nodes, products -> new SeawallNode(products, name, redis.uri())),
+        Replay.run(
+            stage,
+            workload,
+            nodes,
+            products -> new CacheAsideNode(products, redis.store(name, REDIS_TIMEOUT))));
   }
 
   /** What Seawall did wrong, if anything. A cache that stores nothing is never stale. */

@@ -37,7 +37,9 @@ public record Recording(String title, Workload workload) {
     return new Recording(file.getFileName() + part, new Workload(accesses, MAX_OPERATIONS));
   }
 
-  /** Replays it on both sides and prints the figures. Returns what Seawall did wrong, if anything. */
+  /**
+   * Replays it on both sides and prints the figures. Returns what Seawall did wrong, if anything.
+   */
   public Optional<String> replay(Stage stage, PrintStream out) {
     out.printf("%s: %s, on %d threads.%n", title, workload, Replay.THREADS);
     out.println(stage.describe(Comparison.NODES));
@@ -46,7 +48,8 @@ public record Recording(String title, Workload workload) {
     out.println("Replaying, from cold caches...");
     Comparison result = Comparison.run(stage, workload);
     out.printf("%n%s%n", result.toTable());
-    out.println("A stale read started after a write to its key had returned, and got an older row.");
+    out.println(
+        "A stale read started after a write to its key had returned, and got an older row.");
     return result.fault().or(() -> warmUp.fault().map(what -> what + " in the warm-up"));
   }
 }

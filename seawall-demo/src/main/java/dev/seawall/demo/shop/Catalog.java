@@ -32,7 +32,9 @@ public class Catalog {
   }
 
   /** An insert evicts too: that is how the filter of every node learns of the new key. */
-  @CacheEvict(cacheNames = {"products", "offers"}, key = "#id")
+  @CacheEvict(
+      cacheNames = {"products", "offers"},
+      key = "#id")
   public void add(long id, String name) {
     products.insert(id, name);
   }

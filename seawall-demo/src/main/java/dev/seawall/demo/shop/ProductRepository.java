@@ -47,7 +47,9 @@ public class ProductRepository {
   }
 
   public void insert(long id, String name) {
-    jdbc.sql("INSERT INTO " + table + " (id, name, sold) VALUES (?, ?, 0)").params(id, name).update();
+    jdbc.sql("INSERT INTO " + table + " (id, name, sold) VALUES (?, ?, 0)")
+        .params(id, name)
+        .update();
   }
 
   /** Returns false if there is no such product. */

@@ -48,7 +48,8 @@ public final class Database implements AutoCloseable {
               + EXAMPLE);
     }
     if (LOGIN_BEFORE_HOST.matcher(url).find()) {
-      throw new Refusal("--jdbc takes the user and the password after the database, as in " + EXAMPLE);
+      throw new Refusal(
+          "--jdbc takes the user and the password after the database, as in " + EXAMPLE);
     }
     return new Database(outlivingExit(url), "your");
   }

@@ -118,7 +118,8 @@ final class GivenRedis implements Redis {
     String[] keys = ScanIterator.scan(redis, own).stream().toArray(String[]::new);
     long deleted = 0;
     for (int from = 0; from < keys.length; from += KEYS_A_CALL) {
-      deleted += redis.del(Arrays.copyOfRange(keys, from, Math.min(keys.length, from + KEYS_A_CALL)));
+      deleted +=
+          redis.del(Arrays.copyOfRange(keys, from, Math.min(keys.length, from + KEYS_A_CALL)));
     }
     return deleted;
   }

@@ -7,7 +7,9 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.LongConsumer;
 import java.util.function.Supplier;
 
-/** Knows of one table how many sales of each product have returned, and so which reads are stale. */
+/**
+ * Knows of one table how many sales of each product have returned, and so which reads are stale.
+ */
 public final class Ledger {
   private final Map<Long, Long> sales = new ConcurrentHashMap<>();
 

@@ -17,7 +17,11 @@ public sealed interface Redis extends AutoCloseable permits OwnRedis, GivenRedis
   /** Starts a server, or does without if this machine has none. */
   static Redis start() {
     try {
-      return new OwnRedis(RedisServer.start("--appendonly", "yes", "--appendfsync", "no"));
+      // The file keeps the data through a kill. It is kept short, or each restart would take
+      // longer.
+      return new OwnRedis(
+          RedisServer.start(
+              "--appendonly", "yes", "--appendfsync", "no", "--auto-aof-rewrite-min-size", "1mb"));
     } catch (RuntimeException e) {
       System.err.println("No Redis could be started: " + e.getMessage());
       return new NoRedis();

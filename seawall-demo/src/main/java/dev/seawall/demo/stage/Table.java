@@ -25,13 +25,15 @@ public final class Table implements AutoCloseable {
     try (Connection connection = database.connect();
         Statement create = connection.createStatement()) {
       create.execute(
-          "CREATE TABLE " + name
+          "CREATE TABLE "
+              + name
               + " (id BIGINT PRIMARY KEY, name VARCHAR(300) NOT NULL, sold BIGINT NOT NULL)");
       resources.add(this::drop);
       fill(connection, Arrays.stream(ids).distinct().toArray());
     } catch (SQLException e) {
       resources.close();
-      throw database.refusal("Cannot create a table", e, "The user needs the right to create, fill and drop one.");
+      throw database.refusal(
+          "Cannot create a table", e, "The user needs the right to create, fill and drop one.");
     }
   }
 

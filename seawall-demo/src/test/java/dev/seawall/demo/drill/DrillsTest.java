@@ -1,0 +1,94 @@
+package dev.seawall.demo.drill;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.seawall.demo.stage.Database;
+import dev.seawall.demo.stage.Redis;
+import dev.seawall.demo.stage.Resources;
+import dev.seawall.demo.stage.Stage;
+import dev.seawall.demo.stage.Stop;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+
+class DrillsTest {
+  private static final Resources RESOURCES = new Resources();
+  private static final Scale SCALE = Small.scale(Duration.ofSeconds(2));
+  private static Drills drills;
+
+  private final List<Sample> progress = new ArrayList<>();
+
+  @BeforeAll
+  static void start() {
+    var stage =
+        new Stage(RESOURCES.add(Database.embedded()), RESOURCES.add(Redis.start()), new Stop());
+    drills = RESOURCES.add(new Drills(stage, SCALE, null));
+  }
+
+  @AfterAll
+  static void stop() {
+    RESOURCES.close();
+  }
+
+  @Test
+  void aFloodOfAbsentKeysReachesTheDatabaseOnlyThroughCacheAside() {
+    Sample totals = run(Drill.ABSENT_KEYS);
+
+    assertThat(totals.cacheAside().queries()).isGreaterThan(SCALE.requests() / 2);
+    assertThat(totals.seawall().queries()).isLessThan(totals.cacheAside().queries() / 4);
+  }
+
+  @Test
+  void anExpiringHotKeyStampedesOnlyCacheAside() {
+    Sample totals = run(Drill.HOT_KEY);
+
+    assertThat(totals.seawall().queries())
+        .isPositive()
+        .isLessThan(totals.cacheAside().queries() / 2);
+  }
+
+  @Test
+  void keysThatExpireTogetherCostSeawallFewerQueries() {
+    Sample totals = run(Drill.MASS_EXPIRY);
+
+    assertThat(totals.seawall().queries())
+        .isPositive()
+        .isLessThan(totals.cacheAside().queries() * 3 / 4);
+  }
+
+  @Test
+  void anOutageCostsSeawallFewerQueriesAndNoErrors() {
+    Sample totals = run(Drill.REDIS_KILLED);
+
+    assertThat(progress).anyMatch(Sample::redisIsOut);
+    assertThat(totals.seawall().queries()).isPositive().isLessThan(totals.cacheAside().queries());
+  }
+
+  @Test
+  void racingWritesLeaveOnlyCacheAsideStale() {
+    // On so few products, a short run has dozens of races.
+    Load load = Drill.RACING_WRITES.load();
+    Sample totals = run(new Load(load.cache(), 2, 2 * load.sales(), 0, false));
+
+    assertThat(totals.cacheAside().staleReads()).isPositive();
+    assertThat(totals.seawall().staleReads()).isZero();
+  }
+
+  private Sample run(Drill drill) {
+    return run(drill.load());
+  }
+
+  private Sample run(Load load) {
+    Sample totals = drills.run(load, progress::add);
+    System.out.println(load + ": " + totals);
+    assertThat(totals.fault()).isEmpty();
+    assertThat(totals.seawall().errors()).isZero();
+    assertThat(totals.seawall().requests()).isEqualTo(SCALE.requests());
+    assertThat(totals.cacheAside().requests()).isEqualTo(SCALE.requests());
+    assertThat(progress).hasSizeGreaterThan(10);
+    return totals;
+  }
+}
