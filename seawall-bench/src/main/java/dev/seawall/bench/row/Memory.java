@@ -19,12 +19,12 @@ import java.util.function.ToLongFunction;
  * count is well past a power of two, so that Redis has finished growing its tables.
  */
 final class Memory implements Trial {
-  private final RedisServer redis = RedisServer.start();
+  private final RedisServer redis;
   private final int few;
   private final List<Figure> figures = new ArrayList<>();
 
   Memory(Stage stage) {
-    stage.onClose(redis::close);
+    redis = stage.redis();
     few = stage.effort().scaled(100_000);
   }
 

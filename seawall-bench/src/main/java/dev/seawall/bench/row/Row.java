@@ -136,6 +136,42 @@ public enum Row {
       Schedule.ONCE,
       Memory::new,
       List.of(SEAWALL)),
+  SCALE(
+      "What 2, 8 and 32 nodes in one JVM cost when idle and for each invalidation",
+      Schedule.ONCE,
+      Scale::new,
+      List.of(SEAWALL)),
+  OUTBOX(
+      "Transactions that update one row of MariaDB, with and without the outbox, on one node",
+      Schedule.ROUNDS,
+      OutboxCost::new,
+      List.of(SEAWALL)),
+  FEED(
+      "Plain SQL writes to MariaDB, which reach 4 nodes through the change feed",
+      Schedule.ROUNDS,
+      FeedLag::new,
+      List.of(SEAWALL)),
+  REDIS_KILLED(
+      "Redis is killed, and starts again after 10 s, under 500 reads a second on 4 nodes",
+      Schedule.SIDE_BY_SIDE,
+      Outage::killed,
+      List.of(SEAWALL, JETCACHE, REDISSON, SPRING)),
+  REDIS_FROZEN(
+      "Redis is frozen for 10 s, under 500 reads a second on 4 nodes",
+      Schedule.SIDE_BY_SIDE,
+      Outage::frozen,
+      List.of(SEAWALL, JETCACHE, REDISSON, SPRING)),
+  CUT_OFF(
+      "One of 4 nodes evicts a key while it is cut off from Redis for 70 s",
+      Schedule.SIDE_BY_SIDE,
+      CutOff::new,
+      List.of(SEAWALL, JETCACHE, REDISSON, SPRING)),
+  SOAK(
+      "Heap, threads and Redis's state under a mix of calls, new keys and nodes that come and go",
+      Schedule.ONCE,
+      Soak::new,
+      List.of(SEAWALL),
+      Trait.NAMED_ONLY),
   HOT_KEY(
       "One key with a TTL of 2 s and a load of 100 ms, read on 4 nodes for 60 s",
       Schedule.SIDE_BY_SIDE,
