@@ -13,8 +13,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs what the command line names. The report goes to standard output, progress to error. */
 public final class Bench {
-  private static final int FIRST_JAVA_WITH_VIRTUAL_THREADS = 21;
-
   private Bench() {}
 
   /** Expects the system properties that {@link Build#fromProperties} reads. */
@@ -52,8 +50,7 @@ public final class Bench {
       try (Driver driver = new Driver(options, build)) {
         for (int number = 0; number < results.size(); number++) {
           Job job = options.jobs().get(number);
-          if (job.scene().variation() == Variation.VIRTUAL_THREADS
-              && build.newestJavaVersion() < FIRST_JAVA_WITH_VIRTUAL_THREADS) {
+          if (job.scene().variation() == Variation.VIRTUAL_THREADS && !build.hasVirtualThreads()) {
             System.err.printf("%s: left out, as it needs a JDK 21 or newer%n", job);
             continue;
           }

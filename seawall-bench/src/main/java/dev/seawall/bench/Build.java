@@ -21,6 +21,10 @@ record Build(Path home, Path newestJava, int newestJavaVersion) {
         Integer.parseInt(System.getProperty("bench.newestJavaVersion")));
   }
 
+  boolean hasVirtualThreads() {
+    return newestJavaVersion >= 21;
+  }
+
   /** The java binary of this JVM. */
   Path java() {
     return Path.of(System.getProperty("java.home"), "bin", "java");

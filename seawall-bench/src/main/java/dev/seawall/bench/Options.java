@@ -54,8 +54,8 @@ record Options(
     int launches = given.number("--launches").orElse(1);
     Integer rounds = given.number("--rounds").orElse(null);
     List<String> jvmFlags = given.all("--jvm");
-    Path folder = given.all("--out").stream().map(Path::of).reduce((a, b) -> b).orElse(null);
-    List<Path> traces = given.all("--trace").stream().map(Path::of).distinct().toList();
+    Path folder = given.all("--out").stream().map(Options::path).reduce((a, b) -> b).orElse(null);
+    List<Path> traces = given.all("--trace").stream().map(Options::path).distinct().toList();
     List<Variation> variations =
         named("variation", given.list("--variation"), Variation.values(), Variation::id);
     List<Entrant> only = named("contender", given.list("--only"), Entrant.values(), Entrant::id);
@@ -94,6 +94,12 @@ record Options(
         Comparator.comparing((Job job) -> job.row().needsFreshJvm())
             .thenComparing(job -> !job.row().isSpeed()));
     return List.copyOf(jobs);
+  }
+
+  /** A shell leaves the tilde of {@code --trace=~/file} as it is. */
+  private static Path path(String text) {
+    return Path.of(
+        text.startsWith("~/") ? System.getProperty("user.home") + text.substring(1) : text);
   }
 
   /** Those of {@code all} that have one of {@code ids}, or all if there is none. */

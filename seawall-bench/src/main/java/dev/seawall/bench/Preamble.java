@@ -36,9 +36,11 @@ final class Preamble {
                 Math.round(system.getTotalMemorySize() / (double) (1 << 30)),
                 system.getName(),
                 system.getVersion()));
+    text.append("- Java %s; %s, on loopback\n".formatted(Runtime.version(), redisVersion()));
     text.append(
-        "- Java %s; the newest JDK, for virtual threads, is %d; %s, on loopback\n"
-            .formatted(Runtime.version(), build.newestJavaVersion(), redisVersion()));
+        build.hasVirtualThreads()
+            ? "- Virtual threads run on Java %d\n".formatted(build.newestJavaVersion())
+            : "- Virtual threads are left out, as no JDK 21 or newer was found\n");
     for (Entrant entrant :
         List.of(Entrant.SEAWALL, Entrant.JETCACHE, Entrant.REDISSON, Entrant.SPRING)) {
       String libraries =
@@ -59,7 +61,8 @@ final class Preamble {
         measured, and values are immutable and of 200 bytes. A value of 2 KB or 200 KB is a list of \
         such values; of 200 KB there are 100. A trace's base case is a seeded Zipf workload. "Like \
         for like" is the ratio of Seawall without a default that no peer has: copying large mutable \
-        values, or waiting for the other nodes.
+        values, or waiting for the other nodes. Seawall and JetCache wait up to 10 s for Redis in \
+        the speed rows, so that a pause of the machine is not taken for an outage.
         """);
     if (options.settings().effort() == Effort.QUICK) {
       text.append("\n**A quick run, with a hundredth of the keys: its figures mean nothing.**\n");

@@ -24,6 +24,8 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.logging.Level;
+import java.util.logging.Logger;
 
 /**
  * The JVM of one library. Each line of input is a step, an entrant and the number of a job, and is
@@ -40,7 +42,7 @@ final class Worker {
   private static final double QUIET_COMPILER = 0.05;
 
   /** A variation of a row that is warm needs only this fraction of the time to warm up. */
-  private static final int REWARMING = 6;
+  private static final int REWARMING = 8;
 
   /** What the driver can ask for, in order. */
   enum Step {
@@ -65,6 +67,7 @@ final class Worker {
   public static void main(String[] arguments) throws IOException {
     PrintStream driver = new PrintStream(new FileOutputStream(FileDescriptor.out), true, UTF_8);
     System.setOut(System.err);
+    Logger.getLogger("").setLevel(Level.WARNING);
     Worker worker = new Worker(Options.parse(arguments));
     BufferedReader requests = new BufferedReader(new InputStreamReader(System.in, UTF_8));
     for (String line = requests.readLine(); line != null; line = requests.readLine()) {

@@ -23,7 +23,8 @@ final class WorkerProcess {
   WorkerProcess(Path java, Entrant host, Options options, Build build) {
     List<String> command = new ArrayList<>(List.of(java.toString()));
     CompilerHints.addCompilerHints(command);
-    command.addAll(List.of("-Xms1g", "-Djmh.ignoreLock=true"));
+    // Page faults on a fresh heap would be charged to whichever contender allocates most.
+    command.addAll(List.of("-Xms768m", "-XX:+AlwaysPreTouch", "-Djmh.ignoreLock=true"));
     options.jvmFlags().forEach(flag -> command.add(flag.replace("{name}", host.id())));
     try {
       command.addAll(List.of("-cp", build.classpath(host), Worker.class.getName()));

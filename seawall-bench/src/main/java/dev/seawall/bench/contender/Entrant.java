@@ -14,7 +14,7 @@ public enum Entrant {
   JETCACHE("JetCache", Role.PEER, Home.JETCACHE, "open"),
   REDISSON("Redisson", Role.PEER, Home.REDISSON, "open"),
   SPRING("Spring", Role.PEER, Home.SPRING, "open"),
-  SPRING_ASYNC("Spring, async writes", Role.PEER, Home.SPRING, "withAsyncWrites"),
+  SPRING_ASYNC("Spring, async writes", Role.REFERENCE, Home.SPRING, "withAsyncWrites"),
   SPRING_LOCKING("Spring, locking", Role.PEER, Home.SPRING, "withLocking"),
   SEAWALL_CACHEABLE("Seawall", Role.SUBJECT, Home.CACHEABLE, "overSeawall"),
   SEAWALL_CACHEABLE_SHARING("Seawall, `share-values`", Role.RELAXED, Home.CACHEABLE, "sharing"),
@@ -34,11 +34,13 @@ public enum Entrant {
     SUBJECT,
     /** Seawall without a safety that no peer has, for comparing like with like. */
     RELAXED,
-    /** A library for the same job. The best of them gives one ratio. */
+    /** A library for the same job, set to wait for Redis. The best of them gives one ratio. */
     PEER,
     /** The least that the job can cost. A row has at most one, and it gives a ratio. */
     LIMIT,
-    /** Hand-written code or a variant, shown for orientation. */
+    /**
+     * Hand-written code, a variant, or a peer that does not wait for Redis, shown for orientation.
+     */
     REFERENCE
   }
 

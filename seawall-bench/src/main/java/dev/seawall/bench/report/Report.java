@@ -57,7 +57,7 @@ public record Report(String preamble, List<Result> results) {
           result.entrants.stream()
               .map(entrant -> entrant.id() + " " + line.cell(entrant))
               .collect(joining("; "));
-      text.append("  %7s %s: %s\n".formatted(times(line.likeForLike()), line.name, cells));
+      text.append("  %7s %s: %s\n".formatted(times(line.ratio(SUBJECT, PEER)), line.name, cells));
     }
     return text.toString();
   }

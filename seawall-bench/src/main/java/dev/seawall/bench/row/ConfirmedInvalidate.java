@@ -51,11 +51,10 @@ final class ConfirmedInvalidate implements Trial {
   @Override
   public List<Figure> round() {
     nodes.forEach(node -> Keys.fill(node, KeyShape.LONG, 0, count));
-    long last = count - 1L;
-    long version = database.write(last);
+    long version = database.write(0);
     Latency writes = Latency.paced(count, interval, this::invalidate);
-    check(verified(node(last).get(last), last).version() == version, "a key kept its old value");
     Latency pings = Latency.paced(count, interval, i -> redis.ping());
+    check(verified(node(1).get(0L), 0).version() == version, "another node kept an old value");
     return List.of(
         Figure.lower(ROUND_TRIPS, writes.micros(50) / pings.micros(50)),
         Figure.lower("p50, µs", writes.micros(50)),

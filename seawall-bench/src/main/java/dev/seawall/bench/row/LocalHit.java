@@ -2,7 +2,9 @@ package dev.seawall.bench.row;
 
 import static dev.seawall.bench.trial.Trial.check;
 
+import dev.seawall.bench.trial.Crowd;
 import dev.seawall.bench.trial.Figure;
+import dev.seawall.bench.trial.KeyRing;
 import dev.seawall.bench.trial.Stage;
 import dev.seawall.bench.trial.Stock;
 import dev.seawall.bench.trial.Trial;
@@ -14,6 +16,8 @@ final class LocalHit implements Trial {
   static final String ALLOCATION = "bytes allocated";
 
   /** A contender's own upkeep looks up a few keys; reads that went to Redis would be many. */
+  private static final int UPKEEP_LOOKUPS = 50;
+
   private static final int READS_PER_REDIS_LOOKUP = 10_000;
 
   private final Stage stage;
@@ -28,6 +32,9 @@ final class LocalHit implements Trial {
 
   @Override
   public void warmUp() {
+    // A node that was starved while all contenders were filled may have dropped local entries.
+    KeyRing keys = target.keys();
+    Crowd.forEach(2, keys.size(), place -> target.node().get(keys.key((int) place)));
     target.measure(stage.slice());
   }
 
@@ -37,7 +44,7 @@ final class LocalHit implements Trial {
     ReadBenchmark.Cost cost = stock.withoutLoads(() -> target.measure(stage.slice()));
     lookups = stage.redisInfo("keyspace_hits") - lookups;
     check(
-        lookups < 50 + cost.reads() / READS_PER_REDIS_LOOKUP,
+        lookups < Math.min(UPKEEP_LOOKUPS, cost.reads() / 2) + cost.reads() / READS_PER_REDIS_LOOKUP,
         "%d reads caused %d lookups in Redis",
         cost.reads(),
         lookups);

@@ -1,5 +1,6 @@
 package dev.seawall.bench.row;
 
+import static dev.seawall.bench.trial.Variation.Factor.COPYING;
 import static dev.seawall.bench.trial.Variation.Factor.KEYS;
 import static dev.seawall.bench.trial.Variation.Factor.KEY_COUNT;
 import static dev.seawall.bench.trial.Variation.Factor.NODES;
@@ -24,8 +25,8 @@ public final class Matrix {
   public static boolean covers(Row row, Variation variation) {
     Set<Factor> factors =
         switch (row) {
-          case LOCAL_HIT -> Set.of(KEYS, VALUES, KEY_COUNT);
-          case CACHEABLE -> Set.of(KEYS, VALUES);
+          case LOCAL_HIT -> Set.of(COPYING, KEYS, VALUES, KEY_COUNT);
+          case CACHEABLE -> Set.of(COPYING, KEYS, VALUES);
           case REDIS_HIT -> Set.of(KEYS, VALUES, KEY_COUNT, THREADS, REDIS);
           case GET_ALL, GET_ASYNC -> Set.of(KEYS, VALUES, KEY_COUNT, REDIS);
           case MISS -> Set.of(KEYS, VALUES, THREADS, REDIS);

@@ -15,12 +15,16 @@ import java.util.List;
 
 /** Reads keys that nobody has read before, so that each is looked up, loaded and stored. */
 final class Miss implements Trial {
-  /** So many keys of each round are read again, to see that they were stored. */
+  /**
+   * So many keys of a measurement are read again, to see that they were stored. That waits until
+   * after the next one, as a contender may return before Redis has the value.
+   */
   private static final int SPOT_CHECKS = 4;
 
   private final MemoryDatabase database;
   private final Contender node;
   private final Throughput throughput;
+  private long firstUnchecked;
 
   Miss(Stage stage) {
     database = stage.database(Long.MAX_VALUE);
@@ -36,9 +40,10 @@ final class Miss implements Trial {
   private Figure measure(int threads) {
     long first = throughput.next();
     Crowd.Work work = throughput.measure(threads, this::read);
-    for (int i = 0; i < SPOT_CHECKS; i++) {
-      read(first + i * work.operations() / SPOT_CHECKS);
+    for (int i = 0; i < SPOT_CHECKS && first > 0; i++) {
+      read(first - 1 - i * (first - firstUnchecked) / SPOT_CHECKS);
     }
+    firstUnchecked = first;
     long keys = throughput.next();
     check(database.loads() == keys, "%d keys were loaded %d times", keys, database.loads());
     return Figure.rate("misses", threads, work);

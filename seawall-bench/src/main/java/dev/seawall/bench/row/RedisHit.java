@@ -24,6 +24,7 @@ import java.util.stream.IntStream;
 final class RedisHit {
   private static final int BULK = 100;
   private static final int IN_FLIGHT = 50;
+  private static final String SENT = "total_net_output_bytes";
 
   private record Batch(Set<Object> keys, long idSum) {}
 
@@ -74,9 +75,11 @@ final class RedisHit {
 
   /** Fails the row unless the values came from Redis, and none from a loader or a local tier. */
   Crowd.Work fromRedis(Supplier<Crowd.Work> reads, int readsEach) {
-    long sent = stage.redisInfo("total_net_output_bytes");
+    long first = stage.redisInfo(SENT);
+    long before = stage.redisInfo(SENT);
     Crowd.Work work = stock.withoutLoads(reads);
-    sent = stage.redisInfo("total_net_output_bytes") - sent;
+    long infoBytes = before - first;
+    long sent = stage.redisInfo(SENT) - before - infoBytes;
     long count = work.operations() * readsEach;
     // A codec that shortens numbers leaves little more than half of a small value.
     check(sent > count * stock.valueBytes() / 2, "Redis sent %d bytes for %d reads", sent, count);

@@ -42,17 +42,17 @@ public enum Row {
       "`get`, a hit in Redis, with no local tier",
       Schedule.WARMED_ROUNDS,
       RedisHit::single,
-      List.of(SEAWALL, JETCACHE, REDISSON, SPRING, MERGED_MGET, CACHE_ASIDE)),
+      List.of(SEAWALL, JETCACHE, REDISSON, SPRING, MERGED_MGET)),
   REDIS_HIT_LATENCY(
       "`get`, a hit in Redis, under a paced load on one thread",
       Schedule.WARMED_ROUNDS,
       RedisHitLatency::new,
-      List.of(SEAWALL, JETCACHE, REDISSON, SPRING, CACHE_ASIDE)),
+      List.of(SEAWALL, JETCACHE, REDISSON, SPRING)),
   GET_ALL(
       "`getAll` of 100 keys from Redis, with no local tier",
       Schedule.WARMED_ROUNDS,
       RedisHit::bulk,
-      List.of(SEAWALL, JETCACHE, REDISSON, RAW_MGET, CACHE_ASIDE)),
+      List.of(SEAWALL, JETCACHE, REDISSON, RAW_MGET)),
   GET_ASYNC(
       "`getAsync`, hits in Redis, started 50 at a time and then awaited",
       Schedule.WARMED_ROUNDS,
@@ -62,12 +62,12 @@ public enum Row {
       "`get`, a miss, with an instant loader and no local tier",
       Schedule.WARMED_ROUNDS,
       Miss::new,
-      List.of(SEAWALL, JETCACHE, REDISSON, SPRING, CACHE_ASIDE)),
+      List.of(SEAWALL, JETCACHE, REDISSON, SPRING, SPRING_ASYNC)),
   INVALIDATE(
       "`invalidate`, against a delete that waits for Redis",
       Schedule.WARMED_ROUNDS,
       Writes::invalidate,
-      List.of(SEAWALL, JETCACHE, REDISSON, SPRING, CACHE_ASIDE)),
+      List.of(SEAWALL, JETCACHE, REDISSON, SPRING)),
   UPDATE(
       "`update` around an instant write, against a delete before it and one after",
       Schedule.WARMED_ROUNDS,

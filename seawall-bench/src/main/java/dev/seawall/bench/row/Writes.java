@@ -14,6 +14,7 @@ import dev.seawall.bench.trial.Stage;
 import dev.seawall.bench.trial.Throughput;
 import dev.seawall.bench.trial.Trial;
 import dev.seawall.bench.trial.Variation;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiConsumer;
@@ -24,9 +25,12 @@ import java.util.function.BiConsumer;
  */
 final class Writes {
   private static final int CACHED = 4;
+  private static final long LAST_ID = Long.MAX_VALUE - 1;
+  private static final Duration HEARD_WITHIN = Duration.ofSeconds(30);
 
   private final MemoryDatabase database;
   private final Contender node;
+  private final List<Contender> listeners;
   private final Throughput throughput;
 
   private Writes(Stage stage) {
@@ -34,9 +38,8 @@ final class Writes {
     Setup setup = stage.setup(database).withFeatures(Feature.PATIENCE);
     List<Contender> nodes =
         stage.variation() == Variation.FOUR_NODES ? stage.fleet(setup) : List.of(stage.node(setup));
-    // An annotated cache may not exist, and so not listen, until it is first used.
-    nodes.forEach(each -> each.get(database.keys().key(Long.MAX_VALUE - 1)));
     node = nodes.get(0);
+    listeners = nodes.subList(1, nodes.size());
     throughput = new Throughput(stage);
   }
 
@@ -75,21 +78,34 @@ final class Writes {
   }
 
   private Crowd.Work measure(int threads, BiConsumer<Contender, Object> announce) {
+    listeners.forEach(listener -> read(listener, LAST_ID));
     long first = throughput.next();
     long[] versions = new long[CACHED];
     for (int i = 0; i < CACHED; i++) {
-      read(first + i);
+      read(node, first + i);
       versions[i] = database.write(first + i);
     }
     Crowd.Work work =
         throughput.measure(threads, id -> announce.accept(node, database.keys().key(id)));
     for (int i = 0; i < Math.min(CACHED, work.operations()); i++) {
-      check(read(first + i).version() == versions[i], "a changed key kept its old value");
+      check(read(node, first + i).version() == versions[i], "a changed key kept its old value");
     }
+    awaitListeners();
     return work;
   }
 
-  private Item read(long id) {
-    return verified(node.get(database.keys().key(id)), id);
+  /** Nodes that were still working off messages would slow whoever is measured next. */
+  private void awaitListeners() {
+    long version = database.write(LAST_ID);
+    node.invalidate(database.keys().key(LAST_ID));
+    long end = System.nanoTime() + HEARD_WITHIN.toNanos();
+    while (listeners.stream().anyMatch(each -> read(each, LAST_ID).version() < version)) {
+      check(System.nanoTime() - end < 0, "another node did not hear of a change");
+      Crowd.pause(Duration.ofMillis(2));
+    }
+  }
+
+  private Item read(Contender reader, long id) {
+    return verified(reader.get(database.keys().key(id)), id);
   }
 }

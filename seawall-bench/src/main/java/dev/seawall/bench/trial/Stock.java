@@ -35,7 +35,7 @@ public final class Stock {
   /** A node that has every key in its local tier. */
   public Contender localNode(Stage stage) {
     Contender node = stage.node(setup.withLocalSize(Math.max(2 * count, setup.localSize())));
-    Keys.fill(node, database.keys(), 0, count);
+    fill(node);
     return node;
   }
 
@@ -43,9 +43,14 @@ public final class Stock {
   public Contender remoteNode(Stage stage) {
     Contender node = stage.node(setup.withLocalSize(0));
     if (database.loads() == 0) {
-      Keys.fill(node, database.keys(), 0, count);
+      fill(node);
     }
     return node;
+  }
+
+  private void fill(Contender node) {
+    Keys.fill(node, database.keys(), 0, count);
+    Keys.settle();
   }
 
   /** Fails the row if a key is loaded while {@code reads} runs. */

@@ -10,13 +10,13 @@ import java.util.Locale;
  */
 public enum Variation {
   BASE("base case", Factor.NONE),
+  MUTABLE_200B("200 B, mutable", Factor.COPYING),
   STRING_KEYS("`String` keys", Factor.KEYS),
   COMPOSITE_KEYS("composite keys", Factor.KEYS),
   VALUE_50B("50 B", Factor.VALUES),
   VALUE_2KB("2 KB", Factor.VALUES),
   VALUE_200KB("200 KB", Factor.VALUES),
   MUTABLE_50B("50 B, mutable", Factor.VALUES),
-  MUTABLE_200B("200 B, mutable", Factor.VALUES),
   MUTABLE_2KB("2 KB, mutable", Factor.VALUES),
   MUTABLE_200KB("200 KB, mutable", Factor.VALUES),
   MILLION_KEYS("1,000,000 keys", Factor.KEY_COUNT),
@@ -28,6 +28,7 @@ public enum Variation {
   /** What a variation changes. */
   public enum Factor {
     NONE,
+    COPYING,
     KEYS,
     VALUES,
     KEY_COUNT,
