@@ -25,14 +25,6 @@
     <module>seawall-micrometer</module>
     <module>seawall-cdc</module>
     <module>seawall-spring-boot-starter</module>
-    <module>seawall-chaos</module>
-    <module>seawall-demo</module>
-    <module>seawall-bench</module>
-    <module>seawall-bench/peers/cacheable</module>
-    <module>seawall-bench/peers/jetcache</module>
-    <module>seawall-bench/peers/redisson</module>
-    <module>seawall-bench/peers/spring</module>
-    <module>seawall-docs</module>
   </modules>
 
   <properties>
@@ -231,6 +223,26 @@
   </build>
 
   <profiles>
+    <!-- Left out by -DskipTests, so that an install fetches and builds only what users need. -->
+    <profile>
+      <id>tools</id>
+      <activation>
+        <property>
+          <name>!skipTests</name>
+        </property>
+      </activation>
+      <modules>
+        <module>seawall-chaos</module>
+        <module>seawall-demo</module>
+        <module>seawall-bench</module>
+        <module>seawall-bench/peers/cacheable</module>
+        <module>seawall-bench/peers/jetcache</module>
+        <module>seawall-bench/peers/redisson</module>
+        <module>seawall-bench/peers/spring</module>
+        <module>seawall-docs</module>
+      </modules>
+    </profile>
+
     <!-- The formatter, Error Prone on all code, NullAway on the source, and what users receive. -->
     <profile>
       <id>checks</id>
