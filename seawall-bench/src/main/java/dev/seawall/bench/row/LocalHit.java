@@ -44,7 +44,8 @@ final class LocalHit implements Trial {
     ReadBenchmark.Cost cost = stock.withoutLoads(() -> target.measure(stage.slice()));
     lookups = stage.redisInfo("keyspace_hits") - lookups;
     check(
-        lookups < Math.min(UPKEEP_LOOKUPS, cost.reads() / 2) + cost.reads() / READS_PER_REDIS_LOOKUP,
+        lookups
+            < Math.min(UPKEEP_LOOKUPS, cost.reads() / 2) + cost.reads() / READS_PER_REDIS_LOOKUP,
         "%d reads caused %d lookups in Redis",
         cost.reads(),
         lookups);

@@ -7,6 +7,7 @@ import dev.seawall.bench.trial.Crowd;
 import dev.seawall.bench.trial.Figure;
 import dev.seawall.bench.trial.Keys;
 import dev.seawall.bench.trial.MemoryDatabase;
+import dev.seawall.bench.trial.Patience;
 import dev.seawall.bench.trial.Stage;
 import dev.seawall.bench.trial.Trial;
 import dev.seawall.testkit.RedisServer;
@@ -68,11 +69,7 @@ final class Outage implements Trial {
 
   @Override
   public List<Figure> round() {
-    long loads = database.loads();
-    Crowd.paced(nodes.size(), calm, READS_A_SECOND, this::read);
-    check(
-        failed.sum() == 0 && database.loads() - loads < answered.sum() / 2,
-        "the reads were not served from the cache before the fault");
+    Patience.until("the reads are served from the cache", this::isCalm);
     worstNanos.reset();
     peakLoads.reset();
 
@@ -96,6 +93,13 @@ final class Outage implements Trial {
         Figure.lower("reads that failed", (double) failed.sum()),
         Figure.higher("reads answered during the outage, % of those due", 100 * share),
         Figure.context("most loads at once, on the 4 nodes together", (double) peakLoads.get()));
+  }
+
+  private boolean isCalm() {
+    failed.reset();
+    long loads = database.loads();
+    Crowd.Work work = Crowd.paced(nodes.size(), calm, READS_A_SECOND, this::read);
+    return failed.sum() == 0 && database.loads() - loads < work.operations() / 10;
   }
 
   private void read(long i) {

@@ -12,6 +12,7 @@ import dev.seawall.Seawall;
 import dev.seawall.bench.contender.Setup;
 import dev.seawall.bench.trial.Crowd;
 import dev.seawall.bench.trial.Heap;
+import dev.seawall.bench.trial.Keys;
 import dev.seawall.testkit.RedisServer;
 import io.lettuce.core.LettuceFutures;
 import io.lettuce.core.RedisClient;
@@ -56,11 +57,12 @@ record Population<K, V>(
               .localBytes(count * 4096L)
               .bulkLoader(keys -> keys.stream().collect(toMap(identity(), value)))
               .build(value::apply);
-      Heap empty = Heap.live();
+      Heap empty = baseline();
       // A node that is paused for longer than its read lease drops its local entries.
       for (int pass = 0; cache.stats().localEntries() < count; pass++) {
         check(pass < MAX_PASSES && node.awaitReady(PATIENCE), "the local tier did not fill");
         inBatches(cache::getAll);
+        Keys.settle();
       }
       heap = Heap.live().minus(empty);
     }
@@ -70,7 +72,7 @@ record Population<K, V>(
   /** Bounded by size, with no expiry. */
   Heap inCaffeine() {
     var cache = Caffeine.newBuilder().maximumSize(count).executor(Runnable::run).<K, V>build();
-    Heap empty = Heap.live();
+    Heap empty = baseline();
     inBatches(keys -> keys.forEach(each -> cache.put(each, value.apply(each))));
     Heap heap = Heap.live().minus(empty);
     check(cache.estimatedSize() == count, "Caffeine did not keep every entry");
@@ -92,6 +94,13 @@ record Population<K, V>(
               LettuceFutures.awaitAll(PATIENCE, keys.stream().map(set).toArray(Future<?>[]::new)));
     }
     return weighAndEmpty(redis, count);
+  }
+
+  /** What the last node left may outlive one collection, and would then count as a saving. */
+  private static Heap baseline() {
+    System.gc();
+    Keys.settle();
+    return Heap.live();
   }
 
   private void inBatches(Consumer<List<K>> action) {

@@ -81,7 +81,7 @@ final class Scale implements Trial {
     check(usage.scripts() > 0, "the nodes did not renew their leases");
     add(name + "scripts a second", usage.scripts() / seconds);
     add(name + "Redis CPU, µs a second", usage.redisMicros() / seconds);
-    add(name + "of that in scripts", usage.scriptMicros() / seconds);
+    add(name + "time elapsed in scripts, µs a second", usage.scriptMicros() / seconds);
     add(name + "CPU of one node, µs a second", usage.jvmMicros() / seconds / fleet.size());
   }
 
@@ -97,7 +97,7 @@ final class Scale implements Trial {
     add(name + "confirmation, p99, µs", run.result().micros(99));
     add(name + "acknowledgements a write", acks);
     add(name + "Redis CPU a write, µs", run.usage().redisMicros() / writes);
-    add(name + "of that in scripts", run.usage().scriptMicros() / writes);
+    add(name + "time elapsed in scripts a write, µs", run.usage().scriptMicros() / writes);
     add(name + "CPU of one node a write, µs", run.usage().jvmMicros() / writes / fleet.size());
   }
 

@@ -13,7 +13,7 @@ import java.util.stream.LongStream;
  * core, so it stays true when many nodes share few cores.
  *
  * @param redisMicros Redis's CPU time, the kernel's work on its sockets included
- * @param scriptMicros the time that passed while Redis ran scripts
+ * @param scriptMicros the time that passed while Redis ran scripts, any wait for a core included
  * @param publishes messages that scripts and clients published
  * @param jvmMicros the CPU time of this JVM's lasting threads, without compiler and collector
  */
