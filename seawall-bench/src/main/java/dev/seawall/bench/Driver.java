@@ -17,9 +17,6 @@ import java.util.Map;
 
 /** Takes the contenders through jobs, on workers that stay alive and warm from one to the next. */
 final class Driver implements AutoCloseable {
-  /** The base case of a speed row, and a close call, each get so many rounds more. */
-  private static final int EXTRA_ROUNDS = 2;
-
   private static final int SHARED = -1;
 
   /** A worker, for the job with this number or {@link #SHARED}. */
@@ -51,7 +48,7 @@ final class Driver implements AutoCloseable {
         turns.inTurn(Step.WARM_UP, 1);
         turns.inTurn(Step.ROUND, rounds(job));
         if (options.rounds() == null && !job.scene().isBase() && result.isCloseCall()) {
-          turns.inTurn(Step.ROUND, EXTRA_ROUNDS);
+          turns.inTurn(Step.ROUND, options.settings().effort().rounds());
         }
       }
       case ONCE -> turns.inTurn(Step.ROUND, 1);
@@ -61,12 +58,19 @@ final class Driver implements AutoCloseable {
     stopUnneeded(number);
   }
 
+  /**
+   * A speed row gets many short rounds: one thread's rate can double from one to the next, by which
+   * cores the scheduler picks for it, its event loop and Redis.
+   */
   private int rounds(Job job) {
     if (options.rounds() != null) {
       return options.rounds();
     }
-    boolean shortRounds = job.row().isSpeed() && job.scene().isBase() && job.row() != Row.TRACE;
-    return options.settings().effort().rounds() + (shortRounds ? EXTRA_ROUNDS : 0);
+    int usual = options.settings().effort().rounds();
+    if (!job.row().isSpeed() || job.row() == Row.TRACE) {
+      return usual;
+    }
+    return (job.scene().isBase() ? 3 : 2) * usual - 1;
   }
 
   private Jvm jvm(int number, Entrant entrant) {

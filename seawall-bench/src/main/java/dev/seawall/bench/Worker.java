@@ -44,6 +44,9 @@ final class Worker {
   /** A variation of a row that is warm needs only this fraction of the time to warm up. */
   private static final int REWARMING = 8;
 
+  /** The compiler's time shows only when a method is done, so it is watched over long spans. */
+  private static final int SPANS = 5;
+
   /** What the driver can ask for, in order. */
   enum Step {
     SET_UP,
@@ -125,16 +128,26 @@ final class Worker {
 
   /** A speed row goes on until the JIT compiler falls quiet; any other gets one round. */
   private void warmUp(Trial trial, Row row) throws Exception {
-    CompilationMXBean compiler = ManagementFactory.getCompilationMXBean();
     Duration limit = options.settings().effort().warmUpLimit();
-    long end = System.nanoTime() + limit.dividedBy(warm.add(row) ? 1 : REWARMING).toNanos();
+    if (!row.isSpeed() || limit.isZero()) {
+      trial.warmUp();
+      return;
+    }
+    limit = limit.dividedBy(warm.add(row) ? 1 : REWARMING);
+    long end = System.nanoTime() + limit.toNanos();
     double compilerShare;
     do {
-      long start = System.nanoTime();
-      long compiled = compiler.getTotalCompilationTime();
+      compilerShare = compilerShare(trial, limit.dividedBy(SPANS));
+    } while (compilerShare > QUIET_COMPILER && System.nanoTime() - end < 0);
+  }
+
+  private static double compilerShare(Trial trial, Duration span) throws Exception {
+    CompilationMXBean compiler = ManagementFactory.getCompilationMXBean();
+    long start = System.nanoTime();
+    long compiled = compiler.getTotalCompilationTime();
+    do {
       trial.warmUp();
-      double millis = (System.nanoTime() - start) / 1e6;
-      compilerShare = (compiler.getTotalCompilationTime() - compiled) / millis;
-    } while (row.isSpeed() && compilerShare > QUIET_COMPILER && System.nanoTime() - end < 0);
+    } while (System.nanoTime() - start < span.toNanos());
+    return (compiler.getTotalCompilationTime() - compiled) * 1e6 / (System.nanoTime() - start);
   }
 }

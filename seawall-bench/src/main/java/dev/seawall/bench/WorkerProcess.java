@@ -24,7 +24,7 @@ final class WorkerProcess {
     List<String> command = new ArrayList<>(List.of(java.toString()));
     CompilerHints.addCompilerHints(command);
     // Page faults on a fresh heap would be charged to whichever contender allocates most.
-    command.addAll(List.of("-Xms768m", "-XX:+AlwaysPreTouch", "-Djmh.ignoreLock=true"));
+    command.addAll(List.of("-Xms768m", "-Xmx2g", "-XX:+AlwaysPreTouch", "-Djmh.ignoreLock=true"));
     options.jvmFlags().forEach(flag -> command.add(flag.replace("{name}", host.id())));
     try {
       command.addAll(List.of("-cp", build.classpath(host), Worker.class.getName()));

@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 /** Seawall with its defaults, so with every promise on. */
 public final class SeawallContender implements Contender {
   private static final Duration READY_WITHIN = Duration.ofMinutes(2);
+  private static final int FILL_TRIES = 10;
 
   private final Seawall seawall;
   private final Cache<Object, Item> cache;
@@ -58,6 +59,10 @@ public final class SeawallContender implements Contender {
     }
     variant.accept(builder);
     cache = builder.build(database::find);
+    awaitReady();
+  }
+
+  private void awaitReady() {
     if (!seawall.awaitReady(READY_WITHIN)) {
       throw new IllegalStateException("Seawall was not ready within " + READY_WITHIN);
     }
@@ -71,6 +76,20 @@ public final class SeawallContender implements Contender {
   @Override
   public Collection<? extends Item> getAll(Set<Object> keys) {
     return cache.getAll(keys).values();
+  }
+
+  /** A node whose lease lapses on a busy machine loads without caching, and so must read again. */
+  @Override
+  public void fill(Set<Object> keys) {
+    for (int tries = 0; tries < FILL_TRIES; tries++) {
+      awaitReady();
+      long uncached = stats().directLoads();
+      cache.getAll(keys);
+      if (stats().directLoads() == uncached) {
+        return;
+      }
+    }
+    throw new IllegalStateException("Seawall did not store the keys: is the machine busy?");
   }
 
   @Override

@@ -39,7 +39,7 @@ final class ConfirmedInvalidate implements Trial {
     stage.onClose(client::shutdown);
     redis = client.connect().sync();
     interval = Duration.ofMillis(stage.variation() == Variation.DELAY ? 5 : 2);
-    count = (int) stage.slice().dividedBy(interval);
+    count = (int) stage.slice().multipliedBy(2).dividedBy(interval);
   }
 
   @Override

@@ -20,6 +20,8 @@ final class LocalHit implements Trial {
 
   private static final int READS_PER_REDIS_LOOKUP = 10_000;
 
+  private static final int KEYS_PER_REFILLING_THREAD = 20_000;
+
   private final Stage stage;
   private final Stock stock;
   private final ReadBenchmark.Target target;
@@ -34,7 +36,10 @@ final class LocalHit implements Trial {
   public void warmUp() {
     // A node that was starved while all contenders were filled may have dropped local entries.
     KeyRing keys = target.keys();
-    Crowd.forEach(2, keys.size(), place -> target.node().get(keys.key((int) place)));
+    Crowd.forEach(
+        1 + keys.size() / KEYS_PER_REFILLING_THREAD,
+        keys.size(),
+        place -> target.node().get(keys.key((int) place)));
     target.measure(stage.slice());
   }
 

@@ -28,14 +28,15 @@ final class RedisHitLatency implements Trial {
 
   @Override
   public List<Figure> round() {
-    int count = (int) stage.slice().dividedBy(INTERVAL);
+    Duration time = stage.slice().multipliedBy(2);
+    int count = (int) time.dividedBy(INTERVAL);
     List<Figure> figures = new ArrayList<>();
     hits.fromRedis(
         () -> {
           Latency latency = Latency.paced(count, INTERVAL, hits::read);
           figures.add(Figure.lower("p50 at 2,000 a second, µs", latency.micros(50)));
           figures.add(Figure.lower("p99 at 2,000 a second, µs", latency.micros(99)));
-          return new Crowd.Work(count, stage.slice().toNanos());
+          return new Crowd.Work(count, time.toNanos());
         },
         1);
     return figures;

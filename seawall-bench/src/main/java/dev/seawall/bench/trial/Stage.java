@@ -68,7 +68,7 @@ public final class Stage implements AutoCloseable {
 
   /** How long one speed is measured in one round. Short rounds let contenders alternate often. */
   public Duration slice() {
-    return effort().slice().multipliedBy(scene().isBase() ? 40 : 16).dividedBy(100);
+    return effort().slice().dividedBy(scene().isBase() ? 4 : 10);
   }
 
   /** The defaults, for a new cache over {@code database}. */
