@@ -55,8 +55,8 @@ final class Preamble {
     text.append(
         """
 
-        A cell is the median of its rounds, ± half their range. A ratio above 1 is in Seawall's \
-        favour. The peers are JetCache, Redisson and Spring; cache-aside is written by hand on \
+        A cell is the median of its rounds, ± half their interquartile range. A ratio above 1 is \
+        in Seawall's favour. The peers are JetCache, Redisson and Spring; cache-aside is written by hand on \
         Lettuce. Unless a variation says otherwise, keys are `Long`s, 1,000 of them where hits are \
         measured, and values are immutable and of 200 bytes. A value of 2 KB or 200 KB is a list of \
         such values; of 200 KB there are 100. A trace's base case is a seeded Zipf workload. "Like \

@@ -46,7 +46,7 @@ final class Charts {
   }
 
   private static Chart ratios(List<Group> groups) {
-    return new Chart("Seawall against the best peer, which is the line at 1x", groups, true);
+    return new Chart("Seawall against the best peer (the line); longer is better", groups, true);
   }
 
   private static Group contenders(Line line) {

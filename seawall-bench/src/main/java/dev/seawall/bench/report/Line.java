@@ -93,7 +93,7 @@ final class Line {
         .filter(each -> each.row() == result.row && each.figure().equals(name));
   }
 
-  /** The median, ± half the range of the rounds. */
+  /** The median, ± half the interquartile range, which for up to three rounds is half the range. */
   String cell(Entrant entrant) {
     DescriptiveStatistics values = rounds.get(entrant);
     if (result.hasFailed(entrant)) {
@@ -103,7 +103,7 @@ final class Line {
       return "";
     }
     double median = median(entrant);
-    double spread = (values.getMax() - values.getMin()) / 2;
+    double spread = (values.getPercentile(75) - values.getPercentile(25)) / 2;
     boolean whole = DoubleStream.of(values.getValues()).allMatch(value -> value % 1 == 0);
     String format = whole || median >= 100 ? "%,.0f" : median >= 10 ? "%.1f" : "%.2f";
     return String.format(
