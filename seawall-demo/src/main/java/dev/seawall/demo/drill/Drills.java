@@ -139,11 +139,7 @@ public final class Drills implements AutoCloseable {
 
   /** Runs a drill on both sides at once, and returns its totals. */
   public Sample run(Drill drill, Consumer<Sample> progress) {
-    return run(drill.load(), progress);
-  }
-
-  Sample run(Load load, Consumer<Sample> progress) {
-    return new Traffic(cacheAside, seawall, stage, scale).run(load, progress);
+    return new Traffic(cacheAside, seawall, stage, scale).run(drill.load(), progress);
   }
 
   @Override

@@ -3,6 +3,7 @@ package dev.seawall.demo.drill;
 import dev.seawall.demo.aside.CacheAside;
 import dev.seawall.demo.aside.Store;
 import dev.seawall.demo.shop.Product;
+import dev.seawall.demo.stage.Stop;
 import java.util.Optional;
 import java.util.Set;
 
@@ -19,7 +20,7 @@ record HandWrittenNode(CacheAside aside, Store store) implements Storefront {
   }
 
   @Override
-  public void preload(String cache, Set<Long> ids) {
+  public void preload(String cache, Set<Long> ids, Stop stop) {
     aside.preload(cache, ids);
   }
 

@@ -59,7 +59,7 @@ final class Outage implements AutoCloseable {
     return felt;
   }
 
-  /** Redis comes back even if the drill was cut short, so that the nodes can leave in order. */
+  /** Redis comes back even if the drill was cut short. */
   @Override
   public void close() {
     if (begun) {

@@ -8,13 +8,14 @@ import dev.seawall.Seawall;
 import dev.seawall.demo.shop.Catalog;
 import dev.seawall.demo.shop.Product;
 import dev.seawall.demo.shop.ShopApplication;
+import dev.seawall.demo.stage.Stop;
 import dev.seawall.spring.SeawallCacheManager;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.TimeUnit;
+import java.util.concurrent.CompletableFuture;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.WebApplicationType;
@@ -84,11 +85,14 @@ final class ShopNode implements Storefront {
   }
 
   @Override
-  public void preload(String name, Set<Long> ids) {
+  public void preload(String name, Set<Long> ids, Stop stop) {
     Cache<String, ?> cache = context.getBean(SeawallCacheManager.class).seawallCache(name);
     List<String> keys = ids.stream().map(String::valueOf).toList();
     cache.invalidateAll(keys);
-    cache.warmUp(keys).completion().orTimeout(1, TimeUnit.MINUTES).join();
+    // It would wait for a Redis that Ctrl-C has ended.
+    CompletableFuture<?> warmUp = cache.warmUp(keys).completion();
+    stop.waitUntil("the cache was filled", warmUp::isDone);
+    warmUp.join();
   }
 
   @Override

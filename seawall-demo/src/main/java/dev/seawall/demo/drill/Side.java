@@ -1,6 +1,7 @@
 package dev.seawall.demo.drill;
 
 import dev.seawall.demo.stage.Ledger;
+import dev.seawall.demo.stage.Stop;
 import dev.seawall.demo.stage.Table;
 import java.util.List;
 import java.util.concurrent.ExecutorService;
@@ -28,8 +29,8 @@ final class Side implements AutoCloseable {
     return nodes.stream().allMatch(node -> node.isReadyFor(load));
   }
 
-  void preload(Load load) {
-    nodes.get(0).preload(load.cache(), load.ids());
+  void preload(Load load, Stop stop) {
+    nodes.get(0).preload(load.cache(), load.ids(), stop);
   }
 
   long queries() {

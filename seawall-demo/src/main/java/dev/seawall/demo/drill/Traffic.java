@@ -29,8 +29,8 @@ final class Traffic {
     Stop stop = stage.stop();
     stop.waitUntil(
         "the nodes were ready", () -> seawall.isReadyFor(load) && cacheAside.isReadyFor(load));
-    seawall.preload(load);
-    cacheAside.preload(load);
+    seawall.preload(load, stop);
+    cacheAside.preload(load, stop);
     Runnable awaitRecovery =
         () -> stop.waitUntil("the nodes had recovered", () -> seawall.isReadyFor(load));
     try (Outage outage = new Outage(stage.redis(), awaitRecovery)) {

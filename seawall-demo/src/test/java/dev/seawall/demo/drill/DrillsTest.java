@@ -1,6 +1,7 @@
 package dev.seawall.demo.drill;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import dev.seawall.demo.stage.Database;
 import dev.seawall.demo.stage.Redis;
@@ -69,21 +70,15 @@ class DrillsTest {
 
   @Test
   void racingWritesLeaveOnlyCacheAsideStale() {
-    // On so few products, a short run has dozens of races.
-    Load load = Drill.RACING_WRITES.load();
-    Sample totals = run(new Load(load.cache(), 2, 2 * load.sales(), 0, false));
-
-    assertThat(totals.cacheAside().staleReads()).isPositive();
-    assertThat(totals.seawall().staleReads()).isZero();
+    // The races come by chance, so the load stays on until one has. Seawall must pass every round.
+    await()
+        .pollInSameThread()
+        .atMost(Duration.ofMinutes(2))
+        .until(() -> run(Drill.RACING_WRITES).cacheAside().staleReads() > 0);
   }
 
   private Sample run(Drill drill) {
-    return run(drill.load());
-  }
-
-  private Sample run(Load load) {
-    Sample totals = drills.run(load, progress::add);
-    System.out.println(load + ": " + totals);
+    Sample totals = drills.run(drill, progress::add);
     assertThat(totals.fault()).isEmpty();
     assertThat(totals.seawall().errors()).isZero();
     assertThat(totals.seawall().requests()).isEqualTo(SCALE.requests());
