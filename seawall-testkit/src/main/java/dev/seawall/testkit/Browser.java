@@ -78,6 +78,7 @@ public final class Browser implements AutoCloseable {
         "--disable-component-update",
         "--disable-sync",
         "--hide-scrollbars",
+        "--disable-lcd-text",
         "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE " + Ports.HOST,
         "--user-data-dir=" + workspace.file("profile"));
     // Chromium refuses to run its sandbox as root.
