@@ -34,7 +34,7 @@ public final class Demo {
     try {
       status.complete(run(arguments, stop));
     } finally {
-      // After an Error too, or the nodes' threads would keep the JVM up.
+      // After an Error too, or the hook would wait for nothing.
       status.complete(1);
     }
     System.exit(status.join());

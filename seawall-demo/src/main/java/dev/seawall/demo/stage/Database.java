@@ -1,15 +1,21 @@
 package dev.seawall.demo.stage;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.util.UUID;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Embedded H2, or the database at the user's URL. */
 public final class Database implements AutoCloseable {
-  private static final int LOGIN_SECONDS = 5;
+  private static final int LOGIN_SECONDS = 15;
   private static final Pattern KNOWN = Pattern.compile("jdbc:(h2|mariadb|postgresql):");
   private static final Pattern LOGIN_BEFORE_HOST = Pattern.compile("//[^?;=]*@");
   private static final Pattern PASSWORD = Pattern.compile("(?i)(?:password\\d?|pwd)=([^&;]+)");
@@ -24,14 +30,28 @@ public final class Database implements AutoCloseable {
 
   private Database(String url, String whose) {
     this.url = url;
-    DriverManager.setLoginTimeout(LOGIN_SECONDS);
+    // Most drivers would wait for ever at a port that accepts and says nothing.
+    FutureTask<Connection> login = new FutureTask<>(this::connect);
+    Thread thread = new Thread(login, "database-login");
+    thread.setDaemon(true);
+    thread.start();
     try {
-      anchor = connect();
+      anchor = login.get(LOGIN_SECONDS, TimeUnit.SECONDS);
       title = whose + " " + anchor.getMetaData().getDatabaseProductName();
-    } catch (SQLException | RuntimeException e) {
-      throw refusal(
-          "Cannot connect to the database", e, "Check that it runs, and --jdbc: " + EXAMPLE);
+    } catch (ExecutionException e) {
+      throw unreachable(requireNonNullElse(e.getCause(), e));
+    } catch (TimeoutException e) {
+      throw unreachable(new TimeoutException("no answer within " + LOGIN_SECONDS + " s."));
+    } catch (SQLException | InterruptedException e) {
+      throw unreachable(e);
     }
+  }
+
+  private Refusal unreachable(Throwable cause) {
+    return refusal(
+        "Cannot connect to the database",
+        cause,
+        "Check that it runs, and that --jdbc is like " + EXAMPLE);
   }
 
   public static Database embedded() {
@@ -69,8 +89,8 @@ public final class Database implements AutoCloseable {
   }
 
   /** Drivers quote the URL, or parts of it, so their exception goes no further than this. */
-  Refusal refusal(String what, Exception cause, String remedy) {
-    String reason = String.valueOf(cause.getMessage()).replace(url, "the URL");
+  Refusal refusal(String what, Throwable cause, String remedy) {
+    String reason = String.valueOf(cause.getMessage()).replace(url, "(not shown)");
     for (Matcher password = PASSWORD.matcher(url); password.find(); ) {
       reason = reason.replace(password.group(1), "***");
     }
