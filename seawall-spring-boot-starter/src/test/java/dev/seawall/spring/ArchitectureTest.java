@@ -20,6 +20,7 @@ class ArchitectureTest {
         "",
         Map.of(
             "actuate", Set.of(""),
+            "dashboard", Set.of("", "feed"),
             "feed", Set.of("", "cache", "values"),
             "transaction", Set.of(""),
             "", Set.of("cache", "connection", "values"),
@@ -32,6 +33,7 @@ class ArchitectureTest {
   void eachOptionalLibraryStaysInThePartsThatCheckForIt() {
     RULES.checkOnlyUsers("dev.seawall.cdc..", "feed");
     RULES.checkOnlyUsers("io.micrometer..", "actuate", "feed", "transaction");
+    RULES.checkOnlyUsers("org.springframework.security..", "dashboard");
     RULES.checkOnlyUsers("org.hibernate..", "transaction", "values");
     RULES.checkOnlyUsers("org.springframework.jdbc..", "transaction");
     RULES.checkOnlyUsers("org.springframework.orm..", "transaction");

@@ -22,6 +22,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.springframework.boot.Banner;
+import org.springframework.boot.WebApplicationType;
 import org.springframework.boot.builder.SpringApplicationBuilder;
 import org.springframework.boot.test.context.FilteredClassLoader;
 import org.springframework.cache.CacheManager;
@@ -72,6 +73,7 @@ class SwappedDependencyTest {
           }
         };
     return new SpringApplicationBuilder(new DefaultResourceLoader(dependencies), Shop.class)
+        .web(WebApplicationType.NONE)
         .bannerMode(Banner.Mode.OFF)
         .properties(Applications.patient())
         .properties("spring.data.redis.host=127.0.0.1", "spring.data.redis.port=" + redis.port())
