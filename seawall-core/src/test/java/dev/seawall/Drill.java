@@ -122,6 +122,7 @@ final class Drill implements AutoCloseable {
   /** Reads until every row is cached. */
   void fill(Member member) {
     until("every row is cached", () -> loadsToReadAll(member) == 0);
+    Fleet.awaitFills(member.cache(), KEYS);
   }
 
   int loadsToReadAll(Member member) {

@@ -98,6 +98,7 @@ class ExpiryTest {
   void valueThatNeverExpiresIsRenewedInRedisWithoutALoad() {
     var caches = nodes.caches("constant", rows, CacheBuilder::neverExpire);
     caches.get(0).get(1L);
+    Fleet.awaitFills(caches.get(0), List.of(1L));
     String entry = nodes.entries("constant").get(0);
     assertThat(secondsLeft(entry)).isBetween(ofDays(6).toSeconds(), ofDays(7).toSeconds());
     String leaveOneDay =

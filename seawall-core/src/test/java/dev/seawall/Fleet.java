@@ -2,6 +2,7 @@ package dev.seawall;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.seawall.spi.CacheControl;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -35,6 +36,13 @@ final class Fleet implements AutoCloseable {
   }
 
   /** The cache of {@link Rows} that most tests use. */
+  /**
+   * Returns once Redis has the fills of these keys, since a look at a key queues behind its fill.
+   */
+  static <K> void awaitFills(Cache<K, ?> cache, Iterable<K> keys) {
+    keys.forEach(CacheControl.of(cache)::explain);
+  }
+
   static CacheBuilder<Long, String> rows(Seawall node) {
     return node.cache("rows", Long.class, String.class);
   }

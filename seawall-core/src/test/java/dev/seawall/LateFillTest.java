@@ -7,6 +7,7 @@ import dev.seawall.Rows.Pause;
 import dev.seawall.testkit.CapturedRequest;
 import dev.seawall.testkit.FaultProxy;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.Future;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -145,8 +146,10 @@ class LateFillTest extends RedisScene {
     rows.put(1, OLD);
     CapturedRequest fill = proxy.capture(OLD);
     assertThat(a.get(1L)).isEqualTo(OLD);
+    Fleet.awaitFills(a, List.of(1L));
     assertThat(b.update(1L, () -> rows.put(1, "v2"))).isEqualTo(CONFIRMED);
     assertThat(b.get(1L)).isEqualTo("v2");
+    Fleet.awaitFills(b, List.of(1L));
     String newer = redis.text("GET", entryOf(1));
 
     fill.deliver();

@@ -27,7 +27,7 @@ abstract class RedisContract extends CacheContract {
     Duration ttl = Duration.ofHours(100);
     start(cache -> cache.ttl(ttl));
 
-    a.getAll(insertMany("v1"));
+    Fleet.awaitFills(a, a.getAll(insertMany("v1")).keySet());
 
     assertThat(timesToLive())
         .map(Duration::ofMillis)

@@ -122,6 +122,55 @@ class RedisTrafficTest extends RedisScene {
     replies.release();
   }
 
+  @Test
+  void onASlowNetworkAWriteDoesNotQueueBehindTwoCalls() throws Exception {
+    FaultProxy proxy = proxy();
+    proxy.delayReplies(Duration.ofMillis(400));
+    CacheControl<Long, String> cache = CacheControl.of(cache(node(proxy)));
+    result(cache.invalidateAsync(List.of(0L), Duration.ZERO));
+
+    // A try fails if this thread is held up for as long as the network takes.
+    soon()
+        .until(
+            () -> {
+              List<Future<?>> writes = new ArrayList<>();
+              for (long id : ids(4)) {
+                String head = redis.text("HGET", state(), "head");
+                writes.add(cache.invalidateAsync(List.of(id), Duration.ZERO));
+                soon().until(() -> !redis.text("HGET", state(), "head").equals(head));
+              }
+              boolean allUnderWay = writes.stream().noneMatch(Future::isDone);
+              result(writes.get(3));
+              return allUnderWay;
+            });
+  }
+
+  @Test
+  void aWriteChecksTheServerUnlessItsNodeHasJustSynced() throws Exception {
+    Cache<Long, String> cache = cache(node());
+    cache.invalidate(0L);
+    String term = redis.text("HGET", state(), "term");
+    String member = "'n' .. redis.call('HGET', KEYS[1], 'roster')";
+    String sync =
+        "local t = redis.call('TIME') redis.call('HSET', KEYS[1], %s, t[1] * 1000 + math.floor(t[2] / 1000) + ARGV[1])"
+            .formatted(member);
+
+    soon()
+        .until(
+            () -> {
+              long checks = redis.commandCalls("info");
+              redis.call("EVAL", sync, "1", state(), String.valueOf(LONG_LEASE.toMillis()));
+              cache.invalidate(1L);
+              // Counting is itself an INFO.
+              return redis.commandCalls("info") == checks + 1;
+            });
+
+    redis.call("HSET", state(), "server", "a server that has been replaced");
+    redis.call("EVAL", sync, "1", state(), String.valueOf(LONG_LEASE.toMillis() - 1000));
+    assertThat(cache.invalidate(1L)).isEqualTo(Confirmation.PENDING);
+    assertThat(redis.text("HGET", state(), "term")).isNotEqualTo(term);
+  }
+
   private List<String> stateFields(String pattern) {
     return redis.list("HKEYS", state()).stream()
         .filter(field -> field.matches("(?s)" + pattern))

@@ -87,6 +87,7 @@ abstract class Scene {
     for (Cache<Long, String> cache : caches) {
       long hits = cache.stats().localHits();
       soon().until(() -> value.equals(cache.get(id)) && cache.stats().localHits() > hits);
+      Fleet.awaitFills(cache, List.of(id));
     }
   }
 

@@ -30,7 +30,6 @@ class StartRefusalTest extends SecretScene {
           "hmget",
           "hset",
           "hdel",
-          "hexists",
           "hscan",
           "spublish",
           "ssubscribe");

@@ -20,7 +20,7 @@ enum Breakage {
       "if sub(entry, 1, 33) ~= LEASE .. holder then",
       "if step ~= 'f' and sub(entry, 1, 33) ~= LEASE .. holder then",
       "delay-traffic"),
-  ACKS("write.lua", "readers[#readers + 1] = id", "", "drop-messages"),
+  ACKS("write.lua", "readers[#readers + 1] = member:sub(2)", "", "drop-messages"),
   RECOVERY(
       "state.lua",
       "local function newEpoch()",

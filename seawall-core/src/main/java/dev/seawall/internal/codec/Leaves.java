@@ -1,5 +1,7 @@
 package dev.seawall.internal.codec;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.lang.reflect.Array;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -29,6 +31,7 @@ import java.util.OptionalLong;
 import java.util.Set;
 import java.util.UUID;
 import java.util.function.UnaryOperator;
+import java.util.zip.CRC32C;
 import org.jspecify.annotations.Nullable;
 
 /** The JDK's value types: those with no parts that need a visit. */
@@ -103,16 +106,30 @@ final class Leaves {
   private static Shape copiedBy(UnaryOperator<Object> copier) {
     return (value, walk) -> {
       if (walk.digests()) {
-        walk.add(value.hashCode());
+        walk.add(hash(value));
       }
       return walk.copies() ? copier.apply(value) : value;
     };
   }
 
+  /** On Java 17 a string's own hash takes a nanosecond a character, ten times as long. */
+  private static int hash(Object leaf) {
+    return leaf instanceof String text && text.length() > 32
+        ? hash(text.getBytes(UTF_8))
+        : leaf.hashCode();
+  }
+
+  private static int hash(byte[] bytes) {
+    var crc = new CRC32C();
+    crc.update(bytes);
+    return (int) crc.getValue();
+  }
+
   private static Object visitPrimitives(Object array, Walk walk) {
     int length = Array.getLength(array);
     if (walk.digests()) {
-      walk.add(Arrays.deepHashCode(new Object[] {array}));
+      walk.add(
+          array instanceof byte[] bytes ? hash(bytes) : Arrays.deepHashCode(new Object[] {array}));
     }
     if (!walk.copies()) {
       return array;

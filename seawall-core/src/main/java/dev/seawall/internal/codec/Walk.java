@@ -54,7 +54,8 @@ final class Walk {
     graph = isGraph ? new Graph() : null;
     // How deep a walk gets in a graph depends on the order of its hash tables, which may change.
     maxDepth = isGraph && !digests() ? 2 * MAX_DEPTH : MAX_DEPTH;
-    admitted = purpose == Purpose.ADMIT ? Collections.newSetFromMap(new IdentityHashMap<>()) : null;
+    admitted =
+        purpose == Purpose.ADMIT ? Collections.newSetFromMap(new IdentityHashMap<>(4)) : null;
     fieldDigests = purpose == Purpose.EXPLAIN ? new LinkedHashMap<>() : null;
   }
 

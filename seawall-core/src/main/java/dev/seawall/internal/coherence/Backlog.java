@@ -50,10 +50,10 @@ final class Backlog {
     long linger = Math.max(change.lingerMillis(), old == null ? 0 : old.change.lingerMillis());
     items.put(target, new Item(new Change(change.cache(), change.key(), 0, 0, linger), target));
     bytes += old == null ? target.capacity() : 0;
-    size = items.size();
-    if (size > MAX_KEYS / shares || bytes > MAX_BYTES / shares) {
+    if (items.size() > MAX_KEYS / shares || bytes > MAX_BYTES / shares) {
       requestReset();
     }
+    size = items.size();
   }
 
   void requestReset() {

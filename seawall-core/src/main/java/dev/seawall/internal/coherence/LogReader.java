@@ -56,8 +56,11 @@ final class LogReader {
   void skipTo(long head) {
     node.tiers.annul(partition.index);
     position = head;
-    // Whoever wrote the skipped records is unknown, so everybody is told.
-    acknowledge(partition.route.names().channel());
+    // Whoever wrote the skipped records is unknown, so everybody is told. In a closed term, which
+    // is where all nodes skip at once, no writer waits.
+    if (partition.isOpen()) {
+      acknowledge(partition.route.names().channel());
+    }
   }
 
   private void apply(LogRecord record) {

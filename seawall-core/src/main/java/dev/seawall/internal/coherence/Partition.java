@@ -89,6 +89,10 @@ final class Partition implements Route.Listener {
     return time;
   }
 
+  boolean isOpen() {
+    return open;
+  }
+
   int members() {
     return members;
   }

@@ -271,7 +271,8 @@ public final class RedisNode implements Node {
         partitions.isEmpty()
             ? earlyBacklog.size() == 0 && earlyBacklog.wantedReset() == 0
             : partitions.stream().allMatch(partition -> partition.delivery.isDelivered());
-    boolean settled = delivered && partitions.stream().allMatch(p -> p.acks.isIdle());
+    boolean settled =
+        delivered && tiers.haveSentAll() && partitions.stream().allMatch(p -> p.acks.isIdle());
     if (!settled && System.nanoTime() - limit < 0) {
       client.schedule(MILLISECONDS.toNanos(10), () -> leave(limit, done));
       return;

@@ -133,6 +133,10 @@ final class RedisTier implements SharedTier {
     }
   }
 
+  boolean hasSentAll() {
+    return shards.stream().allMatch(shard -> shard.lane.isEmpty());
+  }
+
   void marksInDoubt() {
     observer.marksInDoubt();
   }

@@ -62,6 +62,11 @@ final class Tiers {
         });
   }
 
+  /** Callers do not wait for fills, so closing has to. */
+  boolean haveSentAll() {
+    return byName.values().stream().allMatch(RedisTier::hasSentAll);
+  }
+
   void marksInDoubt() {
     byName.values().forEach(RedisTier::marksInDoubt);
   }

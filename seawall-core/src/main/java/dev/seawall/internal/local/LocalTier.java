@@ -65,7 +65,7 @@ public final class LocalTier<K, V> {
   }
 
   public @Nullable Entry<V> absence(K key, long now) {
-    Entry<V> entry = absent.getIfPresent(key);
+    Entry<V> entry = enabled ? absent.getIfPresent(key) : null;
     return entry != null && entry.isFresh(now) ? entry : null;
   }
 
@@ -76,6 +76,9 @@ public final class LocalTier<K, V> {
   }
 
   private @Nullable Entry<V> held(K key) {
+    if (!enabled) {
+      return null;
+    }
     Entry<V> entry = quietValues.getIfPresentQuietly(key);
     return entry != null ? entry : absent.policy().getIfPresentQuietly(key);
   }
@@ -91,8 +94,10 @@ public final class LocalTier<K, V> {
   }
 
   private Flight<K, V> attach(ConcurrentHashMap<K, Flight<K, V>> slots, Flight<K, V> flight) {
-    return slots.merge(
-        flight.key.value(), flight, (old, next) -> old.tenure.isEnded() ? next : old);
+    K key = flight.key.value();
+    return slots.putIfAbsent(key, flight) == null
+        ? flight
+        : slots.merge(key, flight, (old, next) -> old.tenure.isEnded() ? next : old);
   }
 
   public boolean hasFlight(K key) {

@@ -89,7 +89,7 @@ final class Calls<K, V> {
             result.completeExceptionally(failed.reason);
           }
         },
-        call.isOver() ? Runnable::run : engine.callbacks);
+        call.isOver() ? Runnable::run : engine::callBack);
     result.whenComplete((value, gaveUp) -> call.done.cancel(false));
     if (!here) {
       call.handOver();

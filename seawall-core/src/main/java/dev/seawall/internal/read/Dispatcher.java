@@ -46,7 +46,7 @@ final class Dispatcher<K, V> {
     loads = new Loads<>(parts, counters);
     direct = new DirectLoads<>(parts, counters, loads);
     watchlist = new Watchlist<>(parts.engine(), parts.options().name());
-    fetcher = new Fetcher<>(parts, counters, loads, watchlist);
+    fetcher = new Fetcher<>(parts, counters, loads, watchlist, this::await);
   }
 
   void dispatch(Call<K, V> call, List<Want<K, V>> wants) {
@@ -77,17 +77,18 @@ final class Dispatcher<K, V> {
       // It must not wait for a load, so it asks by itself, and nothing of that is installed.
       flight = own;
     }
-    await(want, flight);
+    want.awaited = flight;
     if (flight.equals(own)) {
       // Another flight may have landed since the caller looked.
       Entry<V> landed = parts.local().peek(want.key.value(), own.createdAt);
       if (landed == null) {
         led.add(own);
-      } else {
-        counters.sharedReads.increment();
-        own.settle(new Outcome.Found<>(landed.value()));
+        return;
       }
+      counters.sharedReads.increment();
+      own.settle(new Outcome.Found<>(landed.value()));
     }
+    await(want, flight);
   }
 
   private void bypass(Want<K, V> want, boolean redisOut, List<Load<K, V>> toStart) {
@@ -101,6 +102,7 @@ final class Dispatcher<K, V> {
     if (!want.call.holdsUpOthers()) {
       Flight<K, V> flight = direct.join(want, redisOut, toStart);
       watchlist.add(flight);
+      want.awaited = flight;
       await(want, flight);
     } else {
       toStart.add(awaitAlone(want, redisOut));
@@ -109,6 +111,7 @@ final class Dispatcher<K, V> {
 
   private Load<K, V> awaitAlone(Want<K, V> want, boolean redisOut) {
     Load<K, V> load = direct.alone(want, redisOut);
+    want.awaited = load;
     await(want, load);
     return load;
   }
@@ -118,9 +121,9 @@ final class Dispatcher<K, V> {
     loads.submit(want.call, List.of(awaitAlone(want, false)));
   }
 
+  /** Brings the flight's outcome to the want. Unlike the rest, this is safe for any thread. */
   private void await(Want<K, V> want, Flight<K, V> flight) {
     Call<K, V> call = want.call;
-    want.awaited = flight;
     if (!leads(want, flight)) {
       flight.raise(call.priority);
       watchlist.add(flight);

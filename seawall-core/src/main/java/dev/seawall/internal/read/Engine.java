@@ -13,6 +13,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.ForkJoinPool;
+import java.util.concurrent.ForkJoinTask;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
@@ -59,7 +60,7 @@ public final class Engine implements AutoCloseable {
   private final ScheduledThreadPoolExecutor timer;
   private final ExecutorService stepPool;
   private final ExecutorService loaderPool;
-  private final ExecutorService callbackPool;
+  private final ForkJoinPool callbackPool;
   private final IntSupplier members;
   private final List<Gate> gates = new CopyOnWriteArrayList<>();
   private volatile LoadInterceptor interceptor = LoadInterceptor.NONE;
@@ -126,6 +127,15 @@ public final class Engine implements AutoCloseable {
   public synchronized void expectTransactions() {
     transactional = true;
     gates.forEach(Gate::reserveForConnectionHolders);
+  }
+
+  /** As {@link #callbacks}, but at once if this thread is one of them. */
+  void callBack(Runnable task) {
+    if (callbackPool.equals(ForkJoinTask.getPool())) {
+      task.run();
+    } else {
+      callbacks.execute(task);
+    }
   }
 
   LoadInterceptor interceptor() {

@@ -38,6 +38,7 @@ final class Fetch<K, V> extends Load<K, V> {
 
   private volatile boolean leasedElsewhere;
   private volatile @Nullable Entry<V> result;
+  private boolean followed;
 
   /** What to ask Redis next. */
   Step question;
@@ -65,6 +66,23 @@ final class Fetch<K, V> extends Load<K, V> {
   /** Once its question is answered. */
   boolean needsLoader() {
     return question.status() == Step.Status.GRANTED && given == null;
+  }
+
+  /** Once its question is answered. */
+  boolean isHit() {
+    return question.status() == Step.Status.VALUE && !isRefresh();
+  }
+
+  /** Whether its leader has been answered, or is waiting for the outcome. */
+  boolean isFollowed() {
+    return followed;
+  }
+
+  /** The leader's want, for whoever deals with it first. */
+  @Nullable Want<K, V> takeLeader() {
+    Want<K, V> leader = followed ? null : want;
+    followed = true;
+    return leader;
   }
 
   boolean isRefresh() {
@@ -141,6 +159,7 @@ final class Fetch<K, V> extends Load<K, V> {
 
   @Override
   public void tick(long now) {
+    call.prod();
     Step held = grant.get();
     if (held != null && now - lastContact >= parts.engine().leaseNanos / 4) {
       lastContact = now;
@@ -172,10 +191,10 @@ final class Fetch<K, V> extends Load<K, V> {
     Step fill =
         held.fill(life.ttl(), Values.entry(encoded, master != null, life.lead()), snapshot, now);
     Entry<V> entry = entry(master, fill, life.lead());
-    if (snapshot == null && !isRefresh()) {
+    if (snapshot == null && call.kind != Call.Kind.UPKEEP) {
       // The lease shows that the load began under no mark, and any change since will reach this
       // node
-      // through the log. So nobody has to wait for the fill, which only serves the other nodes.
+      // through the log. So no caller has to wait for the fill, which only serves the other nodes.
       send(fill, () -> forgetIfRefused(fill, entry));
       finish(entry);
       return;
@@ -194,7 +213,7 @@ final class Fetch<K, V> extends Load<K, V> {
 
   /** The key has most likely changed, and this is sooner than the log will say so. */
   private void forgetIfRefused(Step fill, Entry<V> entry) {
-    if (fill.status() != Step.Status.DONE) {
+    if (fill.status() == Step.Status.LOST) {
       whenSettled(outcome -> parts.local().discard(key.value(), entry));
     }
   }

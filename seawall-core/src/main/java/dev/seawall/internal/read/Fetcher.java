@@ -1,15 +1,18 @@
 package dev.seawall.internal.read;
 
+import dev.seawall.Answer.Freshness;
 import dev.seawall.Loader;
 import dev.seawall.internal.coherence.Snapshot;
 import dev.seawall.internal.coherence.Step;
 import dev.seawall.internal.local.Entry;
+import dev.seawall.internal.local.Flight;
 import dev.seawall.internal.local.Key;
 import dev.seawall.internal.local.Outcome;
 import dev.seawall.spi.AsyncLoader;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** Asks Redis for the keys that a call leads, and acts on each reply. */
@@ -20,7 +23,16 @@ final class Fetcher<K, V> {
   private final Loads<K, V> loads;
   private final Watchlist<K, V> watchlist;
 
-  Fetcher(Parts<K, V> parts, Counters counters, Loads<K, V> loads, Watchlist<K, V> watchlist) {
+  /** Has a leader wait for its flight, which is needless if the first reply is a value. */
+  private final BiConsumer<Want<K, V>, Flight<K, V>> await;
+
+  Fetcher(
+      Parts<K, V> parts,
+      Counters counters,
+      Loads<K, V> loads,
+      Watchlist<K, V> watchlist,
+      BiConsumer<Want<K, V>, Flight<K, V>> await) {
+    this.await = await;
     this.parts = parts;
     this.counters = counters;
     this.loads = loads;
@@ -41,6 +53,9 @@ final class Fetcher<K, V> {
               // Waking each caller only to queue its load would also scatter one reply's misses.
               if (loads.merges(call) && fetches.stream().allMatch(Fetch::needsLoader)) {
                 replied(call, fetches);
+              } else if (fetches.size() == 1 && fetches.get(0).isHit()) {
+                // An asynchronous caller's future is then completed with no further hand-off.
+                call.executeOn(parts.engine().callbacks, () -> replied(call, fetches));
               } else {
                 call.execute(() -> replied(call, fetches));
               }
@@ -57,6 +72,10 @@ final class Fetcher<K, V> {
       } catch (RuntimeException | Error e) {
         // From a codec or a TTL function. Unsettled, the flight would go on renewing its lease.
         fetch.settle(new Outcome.Failed<>(e));
+      }
+      Want<K, V> leader = fetch.takeLeader();
+      if (leader != null) {
+        await.accept(leader, fetch);
       }
     }
     ask(call, again);
@@ -110,6 +129,11 @@ final class Fetcher<K, V> {
           && fetch.call.mayLease(now)
           && fetch.call.transaction == null) {
         refresh(fetch.key, entry, null, now);
+      }
+      V value = fetch.isFollowed() ? null : parts.values().handOut(entry.value());
+      Want<K, V> leader = fetch.takeLeader();
+      if (leader != null) {
+        leader.answer(value, Freshness.FRESH);
       }
     }
     return entry != null;

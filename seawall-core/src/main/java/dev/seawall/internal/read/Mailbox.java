@@ -32,9 +32,34 @@ abstract class Mailbox implements Executor {
     tasks.add(task);
     Thread waiting = owner;
     if (waiting == null) {
-      schedule();
+      prod();
     } else if (!isServedHere()) {
       LockSupport.unpark(waiting);
+    }
+  }
+
+  /**
+   * As {@link #execute}, but with {@code threads} in place of the pool. They may all be blocked, so
+   * whoever else depends on the step has to {@link #prod} this mailbox.
+   */
+  final void executeOn(Executor threads, Runnable task) {
+    if (owner != null) {
+      execute(task);
+      return;
+    }
+    tasks.add(task);
+    threads.execute(
+        () -> {
+          if (running.compareAndSet(false, true)) {
+            drain();
+          }
+        });
+  }
+
+  /** Has the pool run the steps that are waiting, unless a thread is at it. */
+  final void prod() {
+    if (!tasks.isEmpty() && running.compareAndSet(false, true)) {
+      pool.execute(this::drain);
     }
   }
 
@@ -62,13 +87,7 @@ abstract class Mailbox implements Executor {
   final void handOver() {
     owner = null;
     running.set(false);
-    schedule();
-  }
-
-  private void schedule() {
-    if (!tasks.isEmpty() && running.compareAndSet(false, true)) {
-      pool.execute(this::drain);
-    }
+    prod();
   }
 
   private void drain() {

@@ -19,6 +19,7 @@ import dev.seawall.spi.KeyReport;
 import dev.seawall.spi.NoLoader;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -155,17 +156,20 @@ public final class Reader<K, V> {
 
   private Map<K, V> getAll(Iterable<? extends K> given, Call.Kind kind, Priority priority) {
     // A null holds a key's place in the order until it is answered.
-    Map<K, @Nullable V> found = new LinkedHashMap<>();
+    int expected = given instanceof Collection<?> all ? all.size() : 0;
+    Map<K, @Nullable V> found = new LinkedHashMap<>(expected + expected / 2);
     List<K> missing = new ArrayList<>();
     List<K> normalized = new ArrayList<>();
     for (K key : given) {
       K normal = keys.normalize(key);
-      if (!found.containsKey(key)) {
+      int known = found.size();
+      if (found.putIfAbsent(key, null) == null && found.size() > known) {
         Entry<V> entry = nearby(normal, null, true);
-        found.put(key, entry == null ? null : values.handOut(entry.value()));
         if (entry == null) {
           missing.add(key);
           normalized.add(normal);
+        } else {
+          found.put(key, values.handOut(entry.value()));
         }
       }
     }

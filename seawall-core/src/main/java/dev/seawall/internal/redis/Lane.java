@@ -60,6 +60,11 @@ public final class Lane<T> {
     queue.add(step);
   }
 
+  /** Whether every step has been sent. */
+  public boolean isEmpty() {
+    return queue.isEmpty();
+  }
+
   /** Safe for any thread. */
   public void flush() {
     if (!attended.get() && !queue.isEmpty() && attended.compareAndSet(false, true)) {

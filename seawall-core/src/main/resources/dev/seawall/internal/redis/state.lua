@@ -11,6 +11,7 @@
 -- Ids are 8 bytes. Times are Redis's, in ms. docs/protocol.md lists the fields.
 
 local LOG_SIZE, SNAPSHOT_AGE, SAME_SERVER = 10000, 5000, 400
+local AT_ONCE = 2000 -- arguments of one call, since Lua can unpack only so many
 local NONE = '\0\0\0\0\0\0\0\0'
 
 local state, node, settings, lease = KEYS[1], ARGV[1], ARGV[2], tonumber(ARGV[3])
@@ -18,11 +19,10 @@ local knownTerm, knownHead, reset, channel = ARGV[4], tonumber(ARGV[5]), ARGV[6]
 local time = redis.call('TIME')
 local now = time[1] * 1000 + math.floor(time[2] / 1000)
 
-local FIELDS = {'settings', 'server', 'term', 'previous', 'epoch', 'roster', 'awaited', -- text
-  'fork', 'began', 'opens', 'cold', 'latest', 'head', 'trimmed', 'size', 'pruned', 'swept', 'queued',
-  'resettled'}
-FIELDS[#FIELDS + 1] = 'n' .. node
-local stored = redis.call('HMGET', state, unpack(FIELDS))
+local own = 'n' .. node
+local stored = redis.call('HMGET', state, 'settings', 'server', 'term', 'previous', 'epoch', 'roster',
+  'awaited', 'fork', 'began', 'opens', 'cold', 'latest', 'head', 'trimmed', 'size', 'pruned', 'swept',
+  'queued', 'resettled', own)
 
 local resettled = stored[1] and stored[1] ~= settings
 if resettled then
@@ -33,23 +33,50 @@ if resettled then
   stored = {}
 end
 
-local s, updates = {}, {}
-for i, field in ipairs(FIELDS) do
-  if i <= 7 then s[field] = stored[i] or '' else s[field] = tonumber(stored[i]) or 0 end
+-- The state as this script sees it. A field that is false is not there; one that is nil is unread.
+local s = {settings = stored[1] or '', server = stored[2] or '', term = stored[3] or '',
+  previous = stored[4] or '', epoch = stored[5] or '', roster = stored[6] or '',
+  awaited = stored[7] or '', fork = (stored[8] or 0) + 0, began = (stored[9] or 0) + 0,
+  opens = (stored[10] or 0) + 0, cold = (stored[11] or 0) + 0, latest = (stored[12] or 0) + 0,
+  head = (stored[13] or 0) + 0, trimmed = (stored[14] or 0) + 0, size = (stored[15] or 0) + 0,
+  pruned = (stored[16] or 0) + 0, swept = (stored[17] or 0) + 0, queued = (stored[18] or 0) + 0,
+  resettled = (stored[19] or 0) + 0, [own] = tonumber(stored[20]) or false}
+local changed = {}
+
+local function get(field)
+  if s[field] == nil then s[field] = redis.call('HGET', state, field) end
+  return s[field]
+end
+
+-- Reads many fields with one call, for get to find.
+local function fetch(fields)
+  for from = 1, #fields, AT_ONCE do
+    local found = redis.call('HMGET', state, unpack(fields, from, math.min(from + AT_ONCE - 1, #fields)))
+    for i = 1, #found do
+      if s[fields[from + i - 1]] == nil then s[fields[from + i - 1]] = found[i] end
+    end
+  end
 end
 
 local function set(field, value)
-  if s[field] ~= value then
-    s[field] = value
-    updates[#updates + 1] = field
-    updates[#updates + 1] = value
+  if s[field] ~= value then s[field], changed[#changed + 1] = value, field end
+end
+
+local function apply(command, list)
+  for from = 1, #list, AT_ONCE do
+    redis.call(command, state, unpack(list, from, math.min(from + AT_ONCE - 1, #list)))
   end
 end
 
 -- Stores the state and gives the first element of the reply.
 local function finish()
-  if #updates > 0 then redis.call('HSET', state, unpack(updates)) end
-  updates = {}
+  local kept, gone = {}, {}
+  for i = 1, #changed do
+    local field = changed[i]
+    if s[field] then kept[#kept + 1], kept[#kept + 2] = field, s[field] else gone[#gone + 1] = field end
+  end
+  apply('HSET', kept)
+  apply('HDEL', gone)
   return struct.pack('>c8c8I8I8I8I4BB', s.term, s.epoch, s.head, s.fork, now, #s.roster / 8,
     s.opens == 0 and 1 or 0, s.resettled)
 end
@@ -63,16 +90,15 @@ local function newId()
 end
 
 local function without(members, id)
-  for at = 1, #members, 8 do
-    if members:sub(at, at + 7) == id then return members:sub(1, at - 1) .. members:sub(at + 8) end
-  end
-  return members
+  local at = members:find(id, 1, true)
+  while at and at % 8 ~= 1 do at = members:find(id, at + 1, true) end
+  return at and members:sub(1, at - 1) .. members:sub(at + 8) or members
 end
 
 local function unlist(id)
   set('roster', without(s.roster, id))
   set('awaited', without(s.awaited, id))
-  redis.call('HDEL', state, 'n' .. id)
+  set('n' .. id, false)
 end
 
 -- Logs one record, and publishes it. Long keys count as several changes, which bounds the bytes.
@@ -82,8 +108,9 @@ local function append(writer, targets, count)
   local size, trimmed = s.size + cost, s.trimmed
   while size > LOG_SIZE and trimmed < s.head do
     trimmed = trimmed + 1
-    size = size - struct.unpack('>I4', redis.call('HGET', state, 'l' .. trimmed))
-    redis.call('HDEL', state, 'l' .. trimmed)
+    local field = 'l' .. trimmed
+    size = size - struct.unpack('>I4', get(field))
+    set(field, false)
   end
   set('size', size)
   set('trimmed', trimmed)
@@ -106,14 +133,14 @@ end
 -- The marks of a key are a row of (id, deadline). Gives those that are live at a time, but for one
 -- id, and that id's deadline if it is live.
 local function liveMarks(field, when, id)
-  local marks, others, own = redis.call('HGET', state, field) or '', '', nil
+  local marks, others, found = get(field) or '', '', nil
   for at = 1, #marks, 14 do
     local mark, deadline = struct.unpack('>c8I6', marks, at)
     if deadline > when then
-      if mark == id then own = deadline else others = others .. marks:sub(at, at + 13) end
+      if mark == id then found = deadline else others = others .. marks:sub(at, at + 13) end
     end
   end
-  return others, own
+  return others, found
 end
 
 -- Every mark that is set joins a queue, so expired ones are found without a scan. They stay while
@@ -121,14 +148,15 @@ end
 local function sweepMarks(budget)
   local swept, before = s.swept, now - SNAPSHOT_AGE
   while swept < s.queued and budget > 0 do
-    local item = redis.call('HGET', state, 'q' .. (swept + 1))
-    if struct.unpack('>I6', item) > before then break end
-    for _, field in ipairs(cmsgpack.unpack(item:sub(7))) do
-      if liveMarks(field, before) == '' then redis.call('HDEL', state, field) end
-      budget = budget - 1
+    local place = 'q' .. (swept + 1)
+    if struct.unpack('>I6', get(place)) > before then break end
+    local fields = cmsgpack.unpack(get(place):sub(7))
+    fetch(fields)
+    for _, field in ipairs(fields) do
+      if liveMarks(field, before) == '' then set(field, false) end
     end
-    swept = swept + 1
-    redis.call('HDEL', state, 'q' .. swept)
+    set(place, false)
+    swept, budget = swept + 1, budget - #fields
   end
   set('swept', swept)
 end
@@ -142,7 +170,7 @@ if resettled then set('resettled', 1) end
 -- connection: to have lost anything since, the server would have had to be demoted, reloaded and
 -- promoted again in that time.
 local server = s.server
-if ARGV[6] ~= '2' or knownTerm ~= s.term or math.abs(s['n' .. node] - lease - now) > SAME_SERVER then
+if ARGV[6] ~= '2' or knownTerm ~= s.term or math.abs((s[own] or 0) - lease - now) > SAME_SERVER then
   local info = redis.call('INFO', 'server', 'replication')
   local _, runId = info:find('run_id:', 1, true)
   local _, replId = info:find('master_replid2:', 1, true)
@@ -170,10 +198,10 @@ if knownTerm ~= NONE and knownTerm ~= s.term and (knownTerm ~= s.previous or kno
   newEpoch()
 end
 
-local listed = s['n' .. node] ~= 0
+local listed = s[own]
 if not listed then
   set('roster', s.roster .. node)
-  set('n' .. node, now)
+  set(own, now)
 end
 -- A node that delivers a long queue before its first sync is alive too.
 if not listed or s.opens ~= 0 then set('latest', now + lease) end

@@ -9,14 +9,13 @@ local CHECK_IN_TIME, LISTED_AFTER_DEADLINE = 5000, 60000
 local position = tonumber(ARGV[9])
 
 if ARGV[10] == '1' then
-  finish() -- so that the listing which state.lua may have made is there to be removed
   unlist(node)
   if s.roster == '' then set('latest', 0) end
   redis.call('SPUBLISH', channel, 'X' .. node)
   return {finish()}
 end
 
-set('n' .. node, now + lease)
+set(own, now + lease)
 set('latest', now + lease)
 
 if s.opens ~= 0 then
@@ -38,7 +37,7 @@ elseif now >= s.pruned + LISTED_AFTER_DEADLINE / 12 then
   local roster = s.roster
   for at = 1, #roster, 8 do
     local id = roster:sub(at, at + 7)
-    if id ~= node and redis.call('HGET', state, 'n' .. id) + LISTED_AFTER_DEADLINE < now then
+    if id ~= node and get('n' .. id) + LISTED_AFTER_DEADLINE < now then
       unlist(id)
     end
   end
@@ -48,6 +47,6 @@ sweepMarks(1000)
 
 local reply = {finish()}
 if knownTerm ~= NONE and position >= s.trimmed then
-  for seq = position + 1, s.head do reply[#reply + 1] = redis.call('HGET', state, 'l' .. seq) end
+  for seq = position + 1, s.head do reply[#reply + 1] = get('l' .. seq) end
 end
 return reply

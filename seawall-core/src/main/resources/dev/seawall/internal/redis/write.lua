@@ -12,14 +12,18 @@
 
 if #KEYS > 1 then redis.call('DEL', unpack(KEYS, 2)) end
 
+local fields = {}
+for i = 12, #ARGV, 4 do fields[#fields + 1] = 'm' .. ARGV[i] end
+fetch(fields)
+
 local found, marked, due = {}, {}, 0
 for i = 12, #ARGV, 4 do
   local target, id, hold, linger = ARGV[i], ARGV[i + 1], tonumber(ARGV[i + 2]), tonumber(ARGV[i + 3])
   if not target:find(':', 1, true) then set('g' .. target, s.epoch .. newId()) end
 
-  local field = 'm' .. target
-  local marks, own = liveMarks(field, now, id ~= NONE and id or nil)
-  found[#found + 1] = own and '1' or '0'
+  local field = fields[#found + 1]
+  local marks, there = liveMarks(field, now, id ~= NONE and id or nil)
+  found[#found + 1] = there and '1' or '0'
   if linger > 0 then
     -- All lingering shares one mark, which only ever gets later.
     local deadline, rest = now + linger, ''
@@ -34,7 +38,7 @@ for i = 12, #ARGV, 4 do
     marked[#marked + 1] = field
     due = math.max(due, now + hold, now + linger)
   end
-  if marks == '' then redis.call('HDEL', state, field) else redis.call('HSET', state, field, marks) end
+  set(field, marks ~= '' and marks)
 end
 
 if #marked > 0 then
@@ -47,12 +51,12 @@ end
 append(ARGV[11], ARGV[9], tonumber(ARGV[10]))
 
 local readers = {}
-if ARGV[11] == node then
-  for at = 1, #s.roster, 8 do
-    local id = s.roster:sub(at, at + 7)
-    if id ~= node and tonumber(redis.call('HGET', state, 'n' .. id)) >= now then
-      readers[#readers + 1] = id
-    end
+if ARGV[11] == node and s.roster ~= node then
+  local members = {}
+  for at = 1, #s.roster, 8 do members[#members + 1] = 'n' .. s.roster:sub(at, at + 7) end
+  fetch(members)
+  for _, member in ipairs(members) do
+    if member ~= own and get(member) + 0 >= now then readers[#readers + 1] = member:sub(2) end
   end
 end
 return {finish(), table.concat(readers), table.concat(found)}
