@@ -296,7 +296,7 @@
                         <include>io.micrometer:micrometer-observation</include>
                         <include>org.hdrhistogram:HdrHistogram</include>
                         <include>org.latencyutils:LatencyUtils</include>
-                        <!-- The starter's: what every Spring Boot application has, and the dashboard's charts. -->
+                        <!-- The starter's: what every Spring Boot application has. -->
                         <include>ch.qos.logback</include>
                         <include>jakarta.annotation:jakarta.annotation-api</include>
                         <include>org.apache.logging.log4j</include>
@@ -311,7 +311,6 @@
                         <include>org.springframework.boot:spring-boot-autoconfigure</include>
                         <include>org.springframework.boot:spring-boot-starter</include>
                         <include>org.springframework.boot:spring-boot-starter-logging</include>
-                        <include>org.webjars.npm:uplot</include>
                         <include>org.yaml:snakeyaml</include>
                       </includes>
                     </bannedDependencies>

@@ -1,5 +1,6 @@
 package dev.seawall.cdc;
 
+import dev.seawall.testkit.DatabaseServer;
 import dev.seawall.testkit.FaultProxy;
 import dev.seawall.testkit.MariaDbServer;
 import dev.seawall.testkit.PostgresServer;
@@ -11,17 +12,15 @@ import java.sql.Statement;
 
 /** A database server with its log switched on, and one connection to it. */
 final class Server implements AutoCloseable {
-  private final AutoCloseable process;
-  private final Runnable restart;
+  private final DatabaseServer process;
   final String url;
   final int port;
   private Connection connection;
 
-  private Server(AutoCloseable process, Runnable restart, String url, int port) {
+  private Server(DatabaseServer process, String url) {
     this.process = process;
-    this.restart = restart;
     this.url = url;
-    this.port = port;
+    port = process.port();
     connection = connect(url);
   }
 
@@ -36,7 +35,7 @@ final class Server implements AutoCloseable {
             "--binlog-row-metadata=FULL");
     String url =
         server.jdbcUrl().replace("mariadb:", MariaDbServer.isMySql() ? "mysql:" : "mariadb:");
-    return new Server(server, server::restart, url, server.port());
+    return new Server(server, url);
   }
 
   static Server wal() {
@@ -47,7 +46,7 @@ final class Server implements AutoCloseable {
     } catch (SQLException e) {
       throw new IllegalStateException(e);
     }
-    return new Server(server, server::restart, server.jdbcUrl(), server.port());
+    return new Server(server, server.jdbcUrl());
   }
 
   static Connection connect(String url) {
@@ -96,7 +95,7 @@ final class Server implements AutoCloseable {
   }
 
   synchronized void restart() {
-    restart.run();
+    process.restart();
     connection = connect(url);
   }
 
@@ -104,7 +103,7 @@ final class Server implements AutoCloseable {
   public void close() {
     try (process) {
       connection.close();
-    } catch (Exception e) {
+    } catch (SQLException e) {
       throw new IllegalStateException(e);
     }
   }
