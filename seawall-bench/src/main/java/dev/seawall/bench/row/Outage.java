@@ -78,6 +78,8 @@ final class Outage implements Trial {
             () ->
                 Crowd.paced(
                     THREADS, outage.plus(calm.multipliedBy(3)), READS_A_SECOND, this::read));
+    LongAccumulator stall = new LongAccumulator(Math::max, 0);
+    CompletableFuture<Void> watch = Crowd.spawn(() -> watchForStalls(readers, stall));
     Crowd.pause(calm);
     fault.accept(redis);
     long answeredBefore = answered.sum();
@@ -88,11 +90,22 @@ final class Outage implements Trial {
     check(!redis.isRunning(), "Redis was not out");
     repair.accept(redis);
     readers.join();
+    watch.join();
     return List.of(
         Figure.lower("worst wait, with a load of 10 ms, ms", worstNanos.get() / 1e6),
+        Figure.context("longest stall of an idle thread meanwhile, ms", stall.get() / 1e6),
         Figure.lower("reads that failed", (double) failed.sum()),
         Figure.higher("reads answered during the outage, % of those due", 100 * share),
         Figure.context("most loads at once, on the 4 nodes together", (double) peakLoads.get()));
+  }
+
+  /** Tells a wait that the machine caused from one that the contender did. */
+  private static void watchForStalls(CompletableFuture<?> readers, LongAccumulator stall) {
+    while (!readers.isDone()) {
+      long due = System.nanoTime() + LOAD_TIME.toNanos();
+      Crowd.pause(LOAD_TIME);
+      stall.accumulate(System.nanoTime() - due);
+    }
   }
 
   private boolean isCalm() {

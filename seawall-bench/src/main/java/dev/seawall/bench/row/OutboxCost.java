@@ -33,7 +33,7 @@ import java.util.function.LongConsumer;
 final class OutboxCost implements Trial {
   private static final int ROWS = 10_000;
   private static final int THREADS = 16;
-  private static final Duration INTERVAL = Duration.ofMillis(3);
+  private static final Duration INTERVAL = Duration.ofMillis(5);
   private static final String INSERTS =
       "SELECT variable_value FROM information_schema.global_status"
           + " WHERE variable_name = 'COM_INSERT'";
