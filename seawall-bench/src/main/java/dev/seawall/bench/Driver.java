@@ -70,7 +70,7 @@ final class Driver implements AutoCloseable {
     if (!job.row().isSpeed() || job.row() == Row.TRACE) {
       return usual;
     }
-    return (job.scene().isBase() ? 3 : 2) * usual - 1;
+    return job.scene().isBase() ? 2 * usual + 1 : usual + 1;
   }
 
   private Jvm jvm(int number, Entrant entrant) {

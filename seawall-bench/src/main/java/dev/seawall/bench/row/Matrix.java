@@ -28,7 +28,9 @@ public final class Matrix {
           case LOCAL_HIT -> Set.of(COPYING, KEYS, VALUES, KEY_COUNT);
           case CACHEABLE -> Set.of(COPYING, KEYS, VALUES);
           case REDIS_HIT -> Set.of(KEYS, VALUES, KEY_COUNT, THREADS, REDIS);
-          case GET_ALL, GET_ASYNC -> Set.of(KEYS, VALUES, KEY_COUNT, REDIS);
+          case GET_ALL -> Set.of(KEYS, VALUES, KEY_COUNT, REDIS);
+          // It finds keys as get does, but decodes and waits on other threads.
+          case GET_ASYNC -> Set.of(VALUES, REDIS);
           case MISS -> Set.of(KEYS, VALUES, THREADS, REDIS);
           case INVALIDATE, UPDATE -> Set.of(KEYS, THREADS, REDIS, NODES);
           case CACHE_EVICT -> Set.of(KEYS, REDIS, NODES);

@@ -6,7 +6,7 @@ import java.time.Duration;
 public enum Effort {
   /** A hundredth of the keys and hardly any warm-up: shows that a row works, and nothing more. */
   QUICK(1, 100, 0, 100),
-  NORMAL(3, 500, 6_000, 1),
+  NORMAL(3, 500, 5_000, 1),
   LONG(5, 2_000, 30_000, 1);
 
   private final int rounds;
