@@ -21,6 +21,7 @@ import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import javax.imageio.ImageIO;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -82,7 +83,10 @@ class DrillPageTest {
               flood.at("/cacheAside/queries").asText(), flood.at("/seawall/queries").asText());
       assertThat(colouredPixels(browser, "aside")).isGreaterThan(before);
       assertThat(colouredPixels(browser, "seawall")).isPositive();
-      browser.screenshot(PICTURES.resolve("light.png"));
+      Path light = PICTURES.resolve("light.png");
+      browser.screenshot(light);
+      // The README shows this one, and Java packs it tighter than Chromium does.
+      ImageIO.write(ImageIO.read(light.toFile()), "png", light.toFile());
 
       browser.dark(true);
       await().atMost(Duration.ofMinutes(1)).until(() -> colouredPixels(browser, "aside") > 0);
@@ -98,6 +102,12 @@ class DrillPageTest {
               () -> page.executeScript("return document.documentElement.scrollWidth").equals(360L));
       browser.screenshot(PICTURES.resolve("phone.png"));
       assertThat(browser.errors()).isEmpty();
+
+      page.get(page.findElement(By.linkText("Dashboard")).getDomProperty("href"));
+      await()
+          .atMost(Duration.ofMinutes(1))
+          .until(() -> page.findElement(By.tagName("body")).getText().contains("offers"));
+      browser.size(1200, 1010).screenshot(PICTURES.resolve("dashboard.png"));
     }
   }
 
