@@ -96,6 +96,14 @@ final class OutboxCost implements Trial {
     return new Way("Seawall " + name, inserts, commit);
   }
 
+  /** A round runs too few transactions to get their code compiled. */
+  @Override
+  public void warmUp() {
+    for (Way way : ways) {
+      Crowd.during(THREADS, slice.multipliedBy(5), i -> way.commit().accept(i % ROWS));
+    }
+  }
+
   @Override
   public List<Figure> round() {
     List<Figure> figures = new ArrayList<>();
