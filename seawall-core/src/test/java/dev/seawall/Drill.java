@@ -40,6 +40,7 @@ final class Drill implements AutoCloseable {
             assertThat(cache.get(key)).as("key %d", key).isEqualTo(expected);
             return hits() > before;
           });
+      Fleet.awaitFills(cache, List.of(key));
     }
 
     void awaitDegraded() {

@@ -61,6 +61,7 @@ class OneLoadTest extends RedisScene {
         .as("within two lease times")
         .isBetween(1L, 3500L);
     assertThat(result(waiting)).isEqualTo("v1");
+    Fleet.awaitFills(b, List.of(1L));
     assertThat(redis.text("GET", entryOf(1)))
         .as("stored, so loaded under the lease")
         .startsWith("V");

@@ -2,6 +2,8 @@ package dev.seawall.testkit;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 
@@ -24,6 +26,22 @@ record ChildProcess(Process process) {
       forks.forEach(ProcessHandle::destroyForcibly);
       // Not interruptible: a test that timed out must still clean up.
       process.onExit().orTimeout(Waits.LIMIT.toSeconds(), TimeUnit.SECONDS).join();
+    }
+  }
+
+  /** Stops the process. The signal alone leaves its threads running until one of them takes it. */
+  void freeze() {
+    signal("STOP");
+    Path status = Path.of("/proc", String.valueOf(process.pid()), "status");
+    // Other systems than Linux have no such file.
+    Waits.until("the process has stopped", () -> !Files.exists(status) || isStopped(status));
+  }
+
+  private static boolean isStopped(Path status) {
+    try {
+      return Files.readString(status).contains("State:\tT");
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
     }
   }
 

@@ -151,7 +151,7 @@ public final class NodeProcess implements AutoCloseable {
 
   /** Suspends the JVM with SIGSTOP, as a long pause for garbage collection would. */
   public void freeze() {
-    child.signal("STOP");
+    child.freeze();
   }
 
   /** Resumes a frozen JVM. */

@@ -302,7 +302,7 @@ public final class RedisServer implements RedisDeployment {
   /** Suspends the process with SIGSTOP: connections stay open, and nothing is answered. */
   public void freeze() {
     frozen = true;
-    process.signal("STOP");
+    process.freeze();
   }
 
   /** Resumes a frozen process. */
