@@ -19,7 +19,9 @@ import dev.seawall.spi.OpenWrite;
 import java.lang.reflect.Type;
 import java.time.Duration;
 import java.util.Collections;
+import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
@@ -33,6 +35,7 @@ final class DefaultCache<K, V> implements Cache<K, V>, CacheControl<K, V> {
   private final Writer writer;
   private final Writes<K, V> writes;
   private final Type keyType;
+  private volatile @Nullable Function<List<@Nullable String>, Set<K>> columnKeys;
 
   DefaultCache(Seawall seawall, Parts<K, V> parts, WriteOptions writeOptions, Type keyType) {
     this.parts = parts;
@@ -176,6 +179,16 @@ final class DefaultCache<K, V> implements Cache<K, V>, CacheControl<K, V> {
   @Override
   public Type keyType() {
     return keyType;
+  }
+
+  @Override
+  public @Nullable Function<List<@Nullable String>, Set<K>> columnKeys() {
+    return columnKeys;
+  }
+
+  @Override
+  public void makeColumnKeysWith(Function<List<@Nullable String>, Set<K>> keysOf) {
+    columnKeys = keysOf;
   }
 
   @Override

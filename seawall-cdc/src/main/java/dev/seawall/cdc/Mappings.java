@@ -13,6 +13,7 @@ import dev.seawall.cdc.internal.mapping.Row;
 import dev.seawall.cdc.internal.mapping.Target;
 import dev.seawall.cdc.internal.mapping.Warnings;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -97,13 +98,19 @@ public final class Mappings {
     /**
      * A change to a row invalidates the keys that these columns held before it and hold after it.
      * They need not be unique. A record or {@code List} key takes one column for each part, in
-     * order. Several columns make a {@code String} key such as {@code [7,tea]}.
+     * order. Several columns make a {@code String} key such as {@code [7,tea]}. For a cache of
+     * annotated methods, name the columns in the order of their arguments.
      */
     public Builder keys(String table, Cache<?, ?> cache, String... columns) {
       Target target = Target.of(requireNonNull(cache, "cache"));
       List<String> names = folded(table, cache, List.of(columns));
+      var annotated = target.control().columnKeys();
+      if (annotated != null) {
+        return add(table, target, names, annotated);
+      }
       try {
-        return add(table, target, names, KeyMaker.of(target.control().keyType(), names.size()));
+        return add(
+            table, target, names, atMostOne(KeyMaker.of(target.control().keyType(), names.size())));
       } catch (IllegalArgumentException e) {
         throw refusal(table, cache.name(), String.valueOf(e.getMessage()));
       }
@@ -120,8 +127,25 @@ public final class Mappings {
         Cache<K, ?> cache,
         List<String> columns,
         Function<List<@Nullable String>, ? extends @Nullable K> keyOf) {
+      return manyKeys(table, cache, columns, atMostOne(requireNonNull(keyOf, "keyOf")));
+    }
+
+    /** As {@link #keys(String, Cache, List, Function)}, where a row stands behind several keys. */
+    public <K> Builder manyKeys(
+        String table,
+        Cache<K, ?> cache,
+        List<String> columns,
+        Function<List<@Nullable String>, ? extends Collection<? extends K>> keysOf) {
       Target target = Target.of(requireNonNull(cache, "cache"));
-      return add(table, target, folded(table, cache, columns), requireNonNull(keyOf, "keyOf"));
+      return add(table, target, folded(table, cache, columns), requireNonNull(keysOf, "keysOf"));
+    }
+
+    private static <K> Function<List<@Nullable String>, List<K>> atMostOne(
+        Function<List<@Nullable String>, ? extends @Nullable K> keyOf) {
+      return texts -> {
+        K key = keyOf.apply(texts);
+        return key == null ? List.of() : List.of(key);
+      };
     }
 
     /** Any change to the table clears the cache. For results of queries over many rows. */
@@ -134,7 +158,7 @@ public final class Mappings {
             "it has knownKeys, whose filter every clear would switch off. Map its key columns"
                 + " instead, or remove knownKeys");
       }
-      return add(table, target, List.of(), texts -> null);
+      return add(table, target, List.of(), texts -> List.of());
     }
 
     private static List<String> folded(String table, Cache<?, ?> cache, List<String> columns) {
@@ -150,11 +174,11 @@ public final class Mappings {
         String table,
         Target cache,
         List<String> columns,
-        Function<List<@Nullable String>, ? extends @Nullable Object> keyOf) {
+        Function<List<@Nullable String>, ? extends Collection<?>> keysOf) {
       if (!Names.unquote(requireNonNull(table, "table")).matches("[^.]+(\\.[^.]+)?")) {
         throw refusal(table, cache.name(), "name the table as 'table' or 'schema.table'");
       }
-      all.add(new Mapping(table.strip(), cache, columns, keyOf));
+      all.add(new Mapping(table.strip(), cache, columns, keysOf));
       return this;
     }
 

@@ -40,6 +40,7 @@ public final class SpringCache implements org.springframework.cache.Cache {
   /** For a bare put, which may store only the classes that are known. */
   final ValueForm knownValue;
 
+  private final ColumnKeys columnKeys;
   private final ValueForm loadedValue;
   private final Set<String> warnings = ConcurrentHashMap.newKeySet();
 
@@ -50,6 +51,12 @@ public final class SpringCache implements org.springframework.cache.Cache {
     control = CacheControl.of(core);
     knownValue = new ValueForm(Object.class, types.runtime(null));
     loadedValue = new ValueForm(Object.class, types.declared(Object.class));
+    columnKeys = new ColumnKeys(text -> policy.normalize().apply(text) != null);
+    control.makeColumnKeysWith(columnKeys::of);
+  }
+
+  public ColumnKeys columnKeys() {
+    return columnKeys;
   }
 
   void warnOnce(String problem) {

@@ -22,6 +22,7 @@ import org.springframework.cache.interceptor.BeanFactoryCacheOperationSourceAdvi
 import org.springframework.cache.interceptor.CacheInterceptor;
 import org.springframework.cache.interceptor.CacheOperation;
 import org.springframework.cache.interceptor.CacheResolver;
+import org.springframework.cache.interceptor.CacheableOperation;
 import org.springframework.util.ClassUtils;
 import org.springframework.util.ReflectionUtils;
 import org.springframework.util.StringUtils;
@@ -88,6 +89,10 @@ record StartupScan(
         for (String name : operation.getCacheNames()) {
           if (manager.getCache(name) instanceof SpringCache cache) {
             declarer.declare(method, target, cache.types);
+            if (operation instanceof CacheableOperation) {
+              Method specific = AopUtils.getMostSpecificMethod(method, target.getClass());
+              cache.columnKeys().declare(KeyParts.of(specific, operation.getKey()));
+            }
           }
         }
       }

@@ -53,6 +53,11 @@ class FeedAutoConfigurationTest {
           .withPropertyValues(
               "seawall.single-node=true", "spring.datasource.url=" + DATABASE.jdbcUrl());
 
+  enum Grade {
+    LOW,
+    HIGH
+  }
+
   static class Prices {
     @Cacheable("by-id")
     public Integer byId(long id) {
@@ -77,6 +82,16 @@ class FeedAutoConfigurationTest {
     @Cacheable("by-shop")
     public Integer byShop(Integer shop) {
       return query("shop <=> ?", shop);
+    }
+
+    @Cacheable("by-sale")
+    public Integer bySale(int shop, boolean sale) {
+      return query("shop = ? AND sale = ?", shop, sale);
+    }
+
+    @Cacheable(cacheNames = "of-grade", key = "'grade:' + #grade")
+    public Integer byGrade(Grade grade) {
+      return query("grade = ?", grade == Grade.LOW ? 0 : 1);
     }
 
     @Cacheable("total")
@@ -111,7 +126,11 @@ class FeedAutoConfigurationTest {
   static class InCode {
     @Bean
     Mappings mappings(SeawallCacheManager caches) {
-      return Mappings.builder().keys("product", caches.seawallCache("by-id"), "id").build();
+      return Mappings.builder()
+          .keys("product", caches.seawallCache("by-id"), "id")
+          .keys("product", caches.seawallCache("by-shelf"), "shop", "sku")
+          .keys("product", caches.seawallCache("by-sale"), "shop", "sale")
+          .build();
     }
   }
 
@@ -119,8 +138,9 @@ class FeedAutoConfigurationTest {
   void createTable() {
     JDBC.execute("DROP TABLE IF EXISTS product");
     JDBC.execute(
-        "CREATE TABLE product (id BIGINT PRIMARY KEY, shop INT, sku VARCHAR(20), price INT)");
-    JDBC.execute("INSERT INTO product VALUES (1, 7, 'tea, green', 10), (2, 7, 'rice', 20)");
+        "CREATE TABLE product (id BIGINT PRIMARY KEY, shop INT, sku VARCHAR(20), price INT, sale BOOLEAN DEFAULT TRUE, grade INT DEFAULT 1)");
+    JDBC.execute(
+        "INSERT INTO product (id, shop, sku, price) VALUES (1, 7, 'tea, green', 10), (2, 7, 'rice', 20)");
   }
 
   private static String[] mapping(int index, String cache, String how) {
@@ -170,7 +190,7 @@ class FeedAutoConfigurationTest {
 
   @Test
   void aNullColumnInvalidatesTheCallWithANullArgument() {
-    JDBC.execute("INSERT INTO product VALUES (3, NULL, 'salt', 30)");
+    JDBC.execute("INSERT INTO product (id, shop, sku, price) VALUES (3, NULL, 'salt', 30)");
     runner
         .withPropertyValues(mapping(0, "by-shop", "columns=shop"))
         .run(
@@ -183,15 +203,35 @@ class FeedAutoConfigurationTest {
   }
 
   @Test
+  void aBooleanOrAnEnumThatIsStoredAsANumberIsInvalidated() {
+    runner
+        .withPropertyValues(mapping(0, "by-sale", "columns=shop, sale"))
+        .withPropertyValues(mapping(1, "of-grade", "key=grade:{grade}"))
+        .run(
+            context -> {
+              Prices prices = context.getBean(Prices.class);
+              Supplier<List<Integer>> read =
+                  () -> List.of(prices.bySale(7, true), prices.byGrade(Grade.HIGH));
+              awaitCached(read, 30, 30);
+              JDBC.execute("UPDATE product SET price = 11 WHERE id = 1");
+              awaitCached(read, 31, 31);
+            });
+  }
+
+  @Test
   void aMappingsBeanRunsTheFeedToo() {
     runner
         .withUserConfiguration(InCode.class)
         .run(
             context -> {
               Prices prices = context.getBean(Prices.class);
-              awaitCached(() -> List.of(prices.byId(1)), 10);
+              Supplier<List<Integer>> read =
+                  () ->
+                      List.of(
+                          prices.byId(1), prices.onShelf("tea, green", 7), prices.bySale(7, true));
+              awaitCached(read, 10, 10, 30);
               JDBC.execute("UPDATE product SET price = 11 WHERE id = 1");
-              awaitCached(() -> List.of(prices.byId(1)), 11);
+              awaitCached(read, 11, 11, 31);
             });
   }
 

@@ -1,5 +1,7 @@
 package dev.seawall.cdc.internal.mapping;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -12,13 +14,13 @@ import org.jspecify.annotations.Nullable;
  * @param table as the user typed it
  * @param target the cache
  * @param columns folded names; none if any change clears the cache
- * @param keyOf makes the key from the texts of those columns, or null if there is none
+ * @param keysOf makes the keys from the texts of those columns
  */
 public record Mapping(
     String table,
     Target target,
     List<String> columns,
-    Function<List<@Nullable String>, ? extends @Nullable Object> keyOf) {
+    Function<List<@Nullable String>, ? extends Collection<?>> keysOf) {
 
   /** The same on every node that declares this mapping. */
   public String id() {
@@ -26,7 +28,7 @@ public record Mapping(
   }
 
   /**
-   * Gives {@code keys} the old and the new key of a changed row.
+   * Gives {@code keys} the old and the new keys of a changed row.
    *
    * @return false if the cache must be cleared instead
    */
@@ -36,7 +38,7 @@ public record Mapping(
       return false;
     }
     try {
-      if (addKey(before, keys) && addKey(after, keys)) {
+      if (addKeys(before, keys) && addKeys(after, keys)) {
         return true;
       }
       warnings.cleared(target, "a changed row of " + table + " came without readable " + columns);
@@ -48,7 +50,7 @@ public record Mapping(
     return false;
   }
 
-  private boolean addKey(@Nullable Row row, Collection<Object> keys) {
+  private boolean addKeys(@Nullable Row row, Collection<Object> keys) {
     if (row == null) {
       return true;
     }
@@ -59,9 +61,10 @@ public record Mapping(
       }
       texts.add(row.columns().get(column));
     }
-    Object key = keyOf.apply(texts);
-    if (key != null && !keys.contains(key)) {
-      keys.add(key);
+    for (Object key : keysOf.apply(texts)) {
+      if (!keys.contains(requireNonNull(key))) {
+        keys.add(key);
+      }
     }
     return true;
   }
