@@ -5,9 +5,9 @@ import static java.lang.System.Logger.Level.WARNING;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.seawall.Seawall;
-import dev.seawall.spring.cache.InterceptorInstaller;
-import dev.seawall.spring.connection.RedisAddress;
-import dev.seawall.spring.connection.RedisAddresses;
+import dev.seawall.spring.internal.cache.InterceptorInstaller;
+import dev.seawall.spring.internal.connection.RedisAddress;
+import dev.seawall.spring.internal.connection.RedisAddresses;
 import org.springframework.beans.factory.config.BeanDefinition;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.boot.autoconfigure.AutoConfiguration;

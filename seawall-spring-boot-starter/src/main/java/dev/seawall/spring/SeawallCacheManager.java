@@ -3,7 +3,8 @@ package dev.seawall.spring;
 import static java.lang.System.Logger.Level.WARNING;
 
 import dev.seawall.Seawall;
-import dev.seawall.spring.cache.SpringCache;
+import dev.seawall.spring.internal.cache.SpringCache;
+import dev.seawall.spring.internal.values.CacheKeys;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -40,11 +41,18 @@ public final class SeawallCacheManager
 
   /**
    * The Seawall cache behind a name, to invalidate or to read statistics. Its keys are the texts
-   * that {@link dev.seawall.spring.values.CacheKeys#text} gives: for a number or a string, the same
-   * as {@code toString()}.
+   * that {@link #keyText} gives: for a number or a string, the same as {@code toString()}.
    */
   public dev.seawall.Cache<String, ?> seawallCache(String name) {
     return find(name).getNativeCache();
+  }
+
+  /**
+   * The text of a key as Spring builds it: one argument, a {@code SimpleKey} or an expression's
+   * value.
+   */
+  public static String keyText(Object springKey) {
+    return CacheKeys.text(springKey);
   }
 
   private SpringCache find(String name) {

@@ -4,11 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import dev.seawall.CacheBuilder;
 import dev.seawall.KeyScan;
-import dev.seawall.spring.cache.Entry;
-import dev.seawall.spring.values.CacheKeys;
-import dev.seawall.spring.values.Cached;
-import dev.seawall.spring.values.ValueType;
-import dev.seawall.spring.values.ValueTypes;
+import dev.seawall.spring.internal.cache.Entry;
+import dev.seawall.spring.internal.values.CacheKeys;
+import dev.seawall.spring.internal.values.Cached;
+import dev.seawall.spring.internal.values.ValueType;
+import dev.seawall.spring.internal.values.ValueTypes;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.Map;

@@ -21,12 +21,12 @@ class ArchitectureTest {
         Map.of(
             "actuate", Set.of(""),
             "dashboard", Set.of("", "feed"),
-            "feed", Set.of("", "cache", "values"),
+            "feed", Set.of("", "internal.cache", "internal.values"),
             "transaction", Set.of(""),
-            "", Set.of("cache", "connection", "values"),
-            "cache", Set.of("values"),
-            "connection", Set.of(),
-            "values", Set.of()));
+            "", Set.of("internal.cache", "internal.connection", "internal.values"),
+            "internal.cache", Set.of("internal.values"),
+            "internal.connection", Set.of(),
+            "internal.values", Set.of()));
   }
 
   @Test
@@ -34,9 +34,9 @@ class ArchitectureTest {
     RULES.checkOnlyUsers("dev.seawall.cdc..", "feed");
     RULES.checkOnlyUsers("io.micrometer..", "actuate", "feed", "transaction");
     RULES.checkOnlyUsers("org.springframework.security..", "dashboard");
-    RULES.checkOnlyUsers("org.hibernate..", "transaction", "values");
+    RULES.checkOnlyUsers("org.hibernate..", "transaction", "internal.values");
     RULES.checkOnlyUsers("org.springframework.jdbc..", "transaction");
     RULES.checkOnlyUsers("org.springframework.orm..", "transaction");
-    RULES.checkOnlyUsers("org.springframework.data.redis..", "", "connection");
+    RULES.checkOnlyUsers("org.springframework.data.redis..", "", "internal.connection");
   }
 }

@@ -1,0 +1,100 @@
+package dev.seawall.spring.internal.cache;
+
+import dev.seawall.spring.internal.values.CacheKeys;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CopyOnWriteArraySet;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.springframework.cache.interceptor.SimpleKey;
+
+/**
+ * The keys of an annotated cache that a row may stand behind. A column holds most arguments as they
+ * read in a key, but a boolean or an enum perhaps as a number or a letter. Only the application
+ * knows that code, so such a column stands for every value of its argument.
+ */
+public final class ColumnKeys {
+  private static final int MAX_SPELLINGS = 1_000;
+
+  private final Set<List<Class<?>>> shapes = new CopyOnWriteArraySet<>();
+  private final Predicate<String> cacheable;
+
+  ColumnKeys(Predicate<String> cacheable) {
+    this.cacheable = cacheable;
+  }
+
+  /** Notes the types that one method's key is made of. */
+  void declare(List<Class<?>> parts) {
+    shapes.add(parts);
+  }
+
+  /** The keys of the calls that have these columns as arguments, or in a list such as {#a, #b}. */
+  Set<String> of(List<@Nullable String> columns) {
+    Set<String> keys = new HashSet<>();
+    for (List<@Nullable String> parts : spellings(columns)) {
+      // Spring takes a single argument for the key, but wraps a null as it does several.
+      String single = parts.size() == 1 ? parts.get(0) : null;
+      keys.add(CacheKeys.text(single != null ? single : new SimpleKey(parts.toArray())));
+      if (parts.size() > 1) {
+        keys.add(CacheKeys.text(parts));
+      }
+    }
+    Set<String> possible = keys.stream().filter(cacheable).collect(Collectors.toSet());
+    // If none fits, the mapping is wrong, and the cache's refusal says so.
+    return possible.isEmpty() && !columns.contains(null) ? keys : possible;
+  }
+
+  /**
+   * The columns as they are, and as each method may have them in its key.
+   *
+   * @throws IllegalArgumentException if one method has over 1,000 ways
+   */
+  public Set<List<@Nullable String>> spellings(List<@Nullable String> columns) {
+    Set<List<@Nullable String>> all = new HashSet<>(Set.of(columns));
+    for (List<Class<?>> shape : shapes) {
+      if (shape.size() == columns.size()) {
+        all.addAll(spellings(columns, shape));
+      }
+    }
+    return all;
+  }
+
+  private static List<List<@Nullable String>> spellings(
+      List<@Nullable String> columns, List<Class<?>> shape) {
+    List<List<@Nullable String>> rows = List.of(columns);
+    for (int i = 0; i < shape.size(); i++) {
+      List<String> values = valuesOf(shape.get(i));
+      String column = columns.get(i);
+      if (column == null || values.isEmpty() || values.contains(column)) {
+        continue;
+      }
+      if (rows.size() * values.size() > MAX_SPELLINGS) {
+        throw new IllegalArgumentException("A row stands for over " + MAX_SPELLINGS + " keys");
+      }
+      List<List<@Nullable String>> wider = new ArrayList<>();
+      for (List<@Nullable String> row : rows) {
+        for (String value : values) {
+          List<@Nullable String> spelt = new ArrayList<>(row);
+          spelt.set(i, value);
+          wider.add(spelt);
+        }
+      }
+      rows = wider;
+    }
+    return rows;
+  }
+
+  /** None, unless the type is a boolean or an enum. */
+  private static List<String> valuesOf(Class<?> type) {
+    if (type == boolean.class || type == Boolean.class) {
+      return List.of("false", "true");
+    }
+    return type.isEnum()
+        ? Stream.of(type.getEnumConstants()).map(CacheKeys::text).toList()
+        : List.of();
+  }
+}

@@ -1,0 +1,213 @@
+package dev.seawall.spring.internal.cache;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.seawall.spring.internal.cache.Annotated.Kind;
+import dev.seawall.spring.internal.values.ValueTypes;
+import java.lang.reflect.Method;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.aopalliance.intercept.MethodInvocation;
+import org.jspecify.annotations.Nullable;
+import org.springframework.aop.ProxyMethodInvocation;
+import org.springframework.aop.framework.AopProxyUtils;
+import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
+import org.springframework.cache.Cache;
+import org.springframework.cache.CacheManager;
+import org.springframework.cache.interceptor.CacheInterceptor;
+import org.springframework.cache.interceptor.CacheOperation;
+import org.springframework.cache.interceptor.CacheOperationInvocationContext;
+import org.springframework.cache.interceptor.CacheResolver;
+import org.springframework.core.KotlinDetector;
+
+/**
+ * Takes the place of Spring's interceptor, which looks up and stores in separate steps and says
+ * nothing when a method throws. Spring still resolves the caches and evaluates the expressions, and
+ * handles the methods that use another cache manager.
+ */
+final class SeawallInterceptor extends CacheInterceptor {
+  private static final long serialVersionUID = 1L;
+
+  /** Spring's constructor of a context resolves its caches, and takes no argument for them. */
+  private static final ThreadLocal<@Nullable List<SpringCache>> RESOLVED = new ThreadLocal<>();
+
+  private record Step(Annotated annotation, CacheOperationMetadata metadata) {}
+
+  /** Repositories share their methods and their target class. Only the proxy has their types. */
+  private record Site(Method method, Class<?> targetClass, Class<?> actualClass) {}
+
+  private final transient Map<Site, Plan> plans = new ConcurrentHashMap<>();
+  private final transient ConfigurableListableBeanFactory beans;
+  private final Class<? extends CacheManager> managerType;
+  private volatile boolean started;
+
+  SeawallInterceptor(
+      CacheInterceptor stock,
+      ConfigurableListableBeanFactory beans,
+      Class<? extends CacheManager> managerType) {
+    this.managerType = managerType;
+    this.beans = beans;
+    configure(stock::getErrorHandler, stock::getKeyGenerator, stock::getCacheResolver, null);
+    setCacheOperationSource(stock.getCacheOperationSource());
+    setBeanFactory(beans);
+  }
+
+  @Override
+  public void afterSingletonsInstantiated() {
+    super.afterSingletonsInstantiated();
+    started = true;
+    new StartupScan(this, beans, managerType)
+        .run((method, target, types) -> plan(method, target).method(types));
+  }
+
+  private Plan plan(Method method, Object target) {
+    Site site = new Site(method, AopProxyUtils.ultimateTargetClass(target), target.getClass());
+    Plan known = plans.get(site);
+    if (known != null) {
+      return known;
+    }
+    // Not inside the map's lock, as it may create beans that call cached methods.
+    Plan made = new Plan(site);
+    return requireNonNullElse(plans.putIfAbsent(site, made), made);
+  }
+
+  @Override
+  public @Nullable Object invoke(MethodInvocation invocation) throws Throwable {
+    Object target = invocation.getThis();
+    if (!started || target == null || !(invocation instanceof ProxyMethodInvocation proxied)) {
+      return super.invoke(invocation);
+    }
+    Plan plan = plan(invocation.getMethod(), target);
+    List<Operation> operations = new ArrayList<>(plan.steps.size());
+    ValueTypes types = null;
+    for (Step step : plan.steps) {
+      Context context = new Context(step, invocation.getArguments(), target);
+      List<SpringCache> caches = context.caches();
+      if (caches == null) {
+        return super.invoke(invocation);
+      }
+      types = caches.get(0).types;
+      operations.add(context);
+    }
+    return types == null
+        ? super.invoke(invocation)
+        : new CachedCall(plan.method(types), operations, proxied).run();
+  }
+
+  @Override
+  protected Collection<? extends Cache> getCaches(
+      CacheOperationInvocationContext<CacheOperation> context, CacheResolver resolver) {
+    List<SpringCache> resolved = RESOLVED.get();
+    return resolved != null ? resolved : super.getCaches(context, resolver);
+  }
+
+  /** What is the same in every call of one method of one class. */
+  private final class Plan {
+    /** Empty for a Kotlin coroutine, which is left to Spring. */
+    final List<Step> steps = new ArrayList<>();
+
+    private final Site site;
+    private volatile @Nullable CachedMethod cached;
+
+    Plan(Site site) {
+      this.site = site;
+      Method method = site.method();
+      Class<?> targetClass = site.targetClass();
+      Collection<CacheOperation> operations =
+          requireNonNull(getCacheOperationSource()).getCacheOperations(method, targetClass);
+      if (operations != null && !KotlinDetector.isSuspendingFunction(method)) {
+        for (CacheOperation operation : operations) {
+          CacheOperationMetadata metadata =
+              getCacheOperationMetadata(operation, method, targetClass);
+          steps.add(new Step(Annotated.of(operation), metadata));
+        }
+      }
+    }
+
+    CachedMethod method(ValueTypes types) {
+      CachedMethod known = cached;
+      return known != null ? known : describe(types);
+    }
+
+    private synchronized CachedMethod describe(ValueTypes types) {
+      if (cached == null) {
+        boolean stores =
+            steps.stream()
+                .map(step -> step.annotation().kind())
+                .anyMatch(kind -> kind == Kind.READ || kind == Kind.PUT);
+        cached = new CachedMethod(site.method(), site.actualClass(), stores ? types : null);
+      }
+      return cached;
+    }
+  }
+
+  private final class Context extends CacheOperationContext implements Operation {
+    private final Step step;
+    private final Object[] arguments;
+    private final @Nullable List<SpringCache> caches;
+
+    Context(Step step, Object[] arguments, Object target) {
+      super(step.metadata(), arguments, target);
+      this.step = step;
+      this.arguments = arguments;
+      caches = ours(getCaches());
+    }
+
+    private static @Nullable List<SpringCache> ours(Collection<? extends Cache> resolved) {
+      List<SpringCache> ours = new ArrayList<>(resolved.size());
+      for (Cache cache : resolved) {
+        if (!(cache instanceof SpringCache own)) {
+          return null;
+        }
+        ours.add(own);
+      }
+      return ours;
+    }
+
+    @Override
+    public Annotated annotation() {
+      return step.annotation();
+    }
+
+    @Override
+    public @Nullable List<SpringCache> caches() {
+      return caches;
+    }
+
+    @Override
+    public boolean passes(@Nullable Object result) {
+      return isConditionPassing(result);
+    }
+
+    @Override
+    public Object key(@Nullable Object result) {
+      Object key = generateKey(result);
+      if (key == null) {
+        throw new IllegalArgumentException(
+            "Null key returned for cache operation [%s]. If it names a parameter, compile with -parameters."
+                .formatted(getOperation()));
+      }
+      return key;
+    }
+
+    @Override
+    public boolean keeps(@Nullable Object result) {
+      return canPutToCache(result);
+    }
+
+    @Override
+    public Operation afresh() {
+      // A resolver may go by the caller's thread, and a future may end on another.
+      RESOLVED.set(caches);
+      try {
+        return new Context(step, arguments, getTarget());
+      } finally {
+        RESOLVED.remove();
+      }
+    }
+  }
+}

@@ -1,0 +1,75 @@
+package dev.seawall.spring.internal.cache;
+
+import static java.util.Objects.requireNonNull;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/** The keys that some annotations change, by cache. */
+final class Targets {
+  private final Map<SpringCache, Set<String>> keys = new LinkedHashMap<>();
+  private final Set<SpringCache> whole = new HashSet<>();
+
+  /** Adds what {@code operation} changes, if its condition holds. */
+  void add(Operation operation, @Nullable Object result) {
+    if (!operation.passes(result)) {
+      return;
+    }
+    List<SpringCache> caches = requireNonNull(operation.caches());
+    if (operation.annotation().wholeCache()) {
+      caches.forEach(this::include);
+      whole.addAll(caches);
+      return;
+    }
+    Object key = operation.key(result);
+    for (SpringCache cache : caches) {
+      Slot slot = cache.slot(key, cache.knownValue, null);
+      if (slot != null) {
+        add(slot);
+      }
+    }
+  }
+
+  void add(Slot slot) {
+    include(slot.cache()).add(slot.text());
+  }
+
+  Set<String> include(SpringCache cache) {
+    return keys.computeIfAbsent(cache, added -> new LinkedHashSet<>());
+  }
+
+  boolean covers(Slot slot) {
+    return whole.contains(slot.cache())
+        || keys.getOrDefault(slot.cache(), Set.of()).contains(slot.text());
+  }
+
+  Set<SpringCache> caches() {
+    return keys.keySet();
+  }
+
+  /** Null for the whole cache. */
+  @Nullable Set<String> keysOf(SpringCache cache) {
+    return whole.contains(cache) ? null : keys.getOrDefault(cache, Set.of());
+  }
+
+  /** Invalidates those that are not in {@code done}. The future may complete on the event loop. */
+  CompletableFuture<?> invalidateAllBut(Targets done) {
+    List<CompletableFuture<?>> steps = new ArrayList<>();
+    for (SpringCache cache : caches()) {
+      Set<String> wanted = keysOf(cache);
+      Set<String> covered = done.keysOf(cache);
+      if (covered != null && (wanted == null || !covered.containsAll(wanted))) {
+        steps.add(cache.control.invalidateAsync(wanted, Duration.ZERO));
+      }
+    }
+    return Write.all(steps);
+  }
+}

@@ -1,0 +1,78 @@
+package dev.seawall.spring.internal.connection;
+
+import dev.seawall.Seawall;
+import java.net.URLEncoder;
+import java.nio.charset.StandardCharsets;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.springframework.boot.ssl.SslBundle;
+import org.springframework.util.StringUtils;
+
+/**
+ * Where Redis is, and how to log in.
+ *
+ * @param uri as the core takes it, password included
+ * @param bundle the certificates for TLS, or null for the JVM's
+ */
+public record RedisAddress(String uri, @Nullable SslBundle bundle) {
+  /** A user and a password, either of which may be missing or empty. */
+  record Login(@Nullable String user, @Nullable String password) {
+    @Override
+    public String toString() {
+      return "Login";
+    }
+  }
+
+  /** The Sentinels' name for the primary, and their own login. */
+  record Primary(String name, Login login) {}
+
+  /** Whether connections are encrypted, and with which certificates. */
+  record Tls(boolean enabled, @Nullable SslBundle bundle) {}
+
+  /** {@code nodes} are one server, the seeds of a Cluster, or, with a primary, the Sentinels. */
+  static RedisAddress of(
+      List<String> nodes, @Nullable Primary primary, int database, Login login, Tls tls) {
+    StringBuilder uri = new StringBuilder(tls.enabled() ? "rediss" : "redis");
+    uri.append(primary == null ? "://" : "-sentinel://");
+    if (StringUtils.hasLength(login.password())) {
+      uri.append(escape(login.user())).append(':').append(escape(login.password())).append('@');
+    }
+    uri.append(String.join(",", nodes)).append('/').append(database);
+    if (primary != null) {
+      Login own = primary.login();
+      if (StringUtils.hasLength(own.password())) {
+        uri.append("?sentinelPassword=").append(escape(own.password()));
+        if (StringUtils.hasLength(own.user())) {
+          uri.append("&sentinelUsername=").append(escape(own.user()));
+        }
+      }
+      uri.append('#').append(escape(primary.name()));
+    }
+    return new RedisAddress(uri.toString(), tls.enabled() ? tls.bundle() : null);
+  }
+
+  static String node(String host, int port) {
+    String bare = host.strip();
+    return (bare.contains(":") && !bare.startsWith("[") ? "[" + bare + "]" : bare) + ":" + port;
+  }
+
+  private static String escape(@Nullable String text) {
+    return text == null ? "" : URLEncoder.encode(text, StandardCharsets.UTF_8).replace("+", "%20");
+  }
+
+  /** Points a node at this address. */
+  public void applyTo(Seawall.Builder node) {
+    node.redis(uri);
+    if (bundle != null) {
+      node.tls(
+          bundle.getManagers().getKeyManagerFactory(),
+          bundle.getManagers().getTrustManagerFactory());
+    }
+  }
+
+  /** The URI without its logins. */
+  @Override
+  public String toString() {
+    return uri.replaceFirst("//.*@", "//").replaceFirst("\\?[^#]*", "");
+  }
+}
