@@ -5,19 +5,23 @@ import dev.seawall.spring.SeawallAutoConfiguration;
 import org.springframework.boot.actuate.autoconfigure.endpoint.condition.ConditionalOnAvailableEndpoint;
 import org.springframework.boot.actuate.autoconfigure.endpoint.expose.EndpointExposure;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
-import org.springframework.boot.autoconfigure.condition.ConditionalOnSingleCandidate;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnWebApplication;
 import org.springframework.context.ApplicationContext;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.web.filter.reactive.ServerWebExchangeContextFilter;
 
-/** The {@code seawall} endpoint, in a web application whose Actuator exposes it. */
+/**
+ * The {@code seawall} endpoint, in a web application whose Actuator exposes it. Of several nodes it
+ * shows the one that the health indicator and the meters show: the primary bean, or the one named
+ * {@code seawall}.
+ */
 @AutoConfiguration(after = SeawallAutoConfiguration.class)
 @ConditionalOnClass(
     name = "org.springframework.boot.actuate.autoconfigure.endpoint.expose.EndpointExposure")
-@ConditionalOnSingleCandidate(Seawall.class)
+@ConditionalOnBean(Seawall.class)
 public final class DashboardAutoConfiguration {
   DashboardAutoConfiguration() {}
 

@@ -2,6 +2,7 @@ package dev.seawall.spring.dashboard;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.seawall.Seawall;
 import dev.seawall.spring.SeawallAutoConfiguration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -19,14 +20,19 @@ class ExposureTest {
   private static final List<AbstractApplicationContextRunner<?, ?, ?>> STACKS =
       List.of(new WebApplicationContextRunner(), new ReactiveWebApplicationContextRunner());
 
-  private static void assertEndpoints(int count, AbstractApplicationContextRunner<?, ?, ?> runner) {
-    runner
+  private static AbstractApplicationContextRunner<?, ?, ?> configured(
+      AbstractApplicationContextRunner<?, ?, ?> runner) {
+    return runner
         .withPropertyValues(Site.ALONE)
         .withConfiguration(
             AutoConfigurations.of(
                 EndpointAutoConfiguration.class,
                 SeawallAutoConfiguration.class,
-                DashboardAutoConfiguration.class))
+                DashboardAutoConfiguration.class));
+  }
+
+  private static void assertEndpoints(int count, AbstractApplicationContextRunner<?, ?, ?> runner) {
+    configured(runner)
         .run(
             context -> {
               assertThat(context.getBeansOfType(Dashboard.class)).hasSize(count);
@@ -48,6 +54,21 @@ class ExposureTest {
       assertEndpoints(
           0, stack.withPropertyValues(EXPOSED, "management.endpoints.access.default=NONE"));
     }
+  }
+
+  @Test
+  void ofSeveralNodesItShowsTheOneNamedSeawallOrSaysThatItCannotChoose() {
+    var runner =
+        new WebApplicationContextRunner()
+            .withPropertyValues(EXPOSED, "spring.cache.type=none")
+            .withBean("orders", Seawall.class, () -> Seawall.builder().build());
+
+    assertEndpoints(1, runner.withBean("seawall", Seawall.class, () -> Seawall.builder().build()));
+    configured(runner.withBean("users", Seawall.class, () -> Seawall.builder().build()))
+        .run(
+            context ->
+                assertThat(context.getStartupFailure())
+                    .hasMessageContainingAll("seawallEndpoint", "orders", "users"));
   }
 
   @Test
