@@ -310,6 +310,8 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
+          <!-- These tests mostly start applications, where the optimizing compiler only costs time. -->
+          <argLine>-XX:TieredStopAtLevel=1</argLine>
           <classpathDependencyExcludes>${test.hidden}</classpathDependencyExcludes>
         </configuration>
       </plugin>

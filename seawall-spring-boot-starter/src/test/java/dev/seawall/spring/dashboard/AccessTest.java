@@ -8,9 +8,10 @@ import dev.seawall.spring.Log;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.util.Base64;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
-import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -27,7 +28,7 @@ import org.springframework.security.web.csrf.XorCsrfTokenRequestAttributeHandler
 
 /** The page under Actuator's access rules and under Spring Security. */
 class AccessTest {
-  @AutoClose private static final Screen SCREEN = new Screen();
+  private static final Screen SCREEN = Screen.SHARED;
 
   @RegisterExtension final Log log = new Log();
 
@@ -65,10 +66,16 @@ class AccessTest {
     }
   }
 
+  @AfterEach
+  void leave() {
+    SCREEN.leave();
+  }
+
   @ParameterizedTest
   @EnumSource(names = {"SERVLET", "REACTIVE"})
-  void isReadOnlyByDefaultAndShowsCachesAsTheyAreBuilt(WebApplicationType stack) {
-    try (Site site = Site.withoutCaches(stack, Site.ALONE)) {
+  void isReadOnlyWhenExposedByAWildcardAndShowsCachesAsTheyAreBuilt(WebApplicationType stack) {
+    try (Site site =
+        Site.withoutCaches(stack, Site.ALONE, "management.endpoints.web.exposure.include=*")) {
       SCREEN.open(site.url());
       SCREEN.sees("#no-caches", "No caches yet");
       SCREEN.sees("#tile-redis", "Not used");
@@ -80,7 +87,9 @@ class AccessTest {
 
       SCREEN.sees("header", "Read-only");
       assertThat(SCREEN.find("main").getText()).doesNotContain("Invalidate", "Clear", "Change");
-      assertThat(site.post("clear", Map.of("cache", "pages")).status()).isEqualTo(405);
+      for (String action : List.of("invalidate", "clear", "limit")) {
+        assertThat(site.post(action, Map.of("cache", "pages")).status()).isEqualTo(405);
+      }
       assertThat(caches.pages.stats().writes().confirmed()).isZero();
       assertThat(SCREEN.browser.errors()).isEmpty();
     }

@@ -12,7 +12,6 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.MethodOrderer;
 import org.junit.jupiter.api.Order;
@@ -26,7 +25,7 @@ import org.springframework.jdbc.datasource.DriverManagerDataSource;
 class PageTest {
   private static final String HOSTILE = "<script>window.ran=1</script><img src=x onerror=ran=1>";
 
-  @AutoClose private static final Screen SCREEN = new Screen();
+  private static final Screen SCREEN = Screen.SHARED;
 
   private static MariaDbServer database;
   private static RedisServer redis;
@@ -64,6 +63,7 @@ class PageTest {
 
   @AfterAll
   static void stop() {
+    SCREEN.leave();
     try (var sql = database;
         var server = redis) {
       site.close();

@@ -5,14 +5,25 @@ import static org.awaitility.Awaitility.await;
 
 import dev.seawall.testkit.Browser;
 import java.time.Duration;
+import java.util.Map;
 import org.awaitility.core.ConditionFactory;
 import org.openqa.selenium.By;
 import org.openqa.selenium.WebDriverException;
 import org.openqa.selenium.WebElement;
 
 /** The dashboard in a browser. Each step waits for the page, as a person would. */
-final class Screen implements AutoCloseable {
-  final Browser browser = Browser.start();
+final class Screen {
+  /** The test kit ends its browser when the JVM exits. */
+  static final Screen SHARED = new Screen();
+
+  /** Most steps wait for the page's next poll, which this brings on four times as soon. */
+  private static final String HURRY =
+      "{ const wait = setTimeout; setTimeout = (task, ms) => wait(task, ms === 1000 ? 250 : ms); }";
+
+  final Browser browser =
+      Browser.start().devTools("Page.addScriptToEvaluateOnNewDocument", Map.of("source", HURRY));
+
+  private Screen() {}
 
   static ConditionFactory soon() {
     return await()
@@ -23,9 +34,14 @@ final class Screen implements AutoCloseable {
         .atMost(Duration.ofSeconds(60));
   }
 
+  /** A page that stays open goes on polling a port that another server may take. */
+  void leave() {
+    browser.driver().get("about:blank");
+  }
+
   /** Forgets the errors of the page before. */
   void open(String url) {
-    browser.driver().get("about:blank");
+    leave();
     browser.errors();
     browser.driver().get(url);
   }
@@ -54,10 +70,5 @@ final class Screen implements AutoCloseable {
 
   Object evaluate(String expression) {
     return browser.driver().executeScript("return " + expression);
-  }
-
-  @Override
-  public void close() {
-    browser.close();
   }
 }

@@ -91,6 +91,7 @@ final class Site implements AutoCloseable {
                 "server.address=127.0.0.1",
                 "server.port=0",
                 "server.shutdown=immediate",
+                "spring.reactor.netty.shutdown-quiet-period=0",
                 "management.endpoints.web.exposure.include=seawall")
             .properties(properties)
             .run();
