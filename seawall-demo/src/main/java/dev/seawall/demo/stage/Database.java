@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.UUID;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
@@ -17,6 +18,7 @@ import java.util.regex.Pattern;
 public final class Database implements AutoCloseable {
   private static final int LOGIN_SECONDS = 15;
   private static final Pattern KNOWN = Pattern.compile("jdbc:(h2|mariadb|postgresql):");
+  private static final Pattern H2_IN_THIS_JVM = Pattern.compile("jdbc:h2:(?!tcp:|ssl:)");
   private static final Pattern LOGIN_BEFORE_HOST = Pattern.compile("//[^?;=]*@");
   private static final Pattern PASSWORD = Pattern.compile("(?i)(?:password\\d?|pwd)=([^&;]+)");
   private static final String EXAMPLE =
@@ -99,7 +101,14 @@ public final class Database implements AutoCloseable {
 
   @Override
   public void close() throws SQLException {
-    anchor.close();
+    try (anchor;
+        Statement statement = anchor.createStatement()) {
+      // H2 writes its file late, or when the last connection closes. A pool cannot close one that
+      // is in use, so the dropped tables could come back.
+      if (H2_IN_THIS_JVM.matcher(url).lookingAt()) {
+        statement.execute("CHECKPOINT");
+      }
+    }
   }
 
   @Override
