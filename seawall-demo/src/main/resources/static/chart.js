@@ -9,7 +9,7 @@ export class Chart {
   #samples = [];
 
   constructor(element, seconds) {
-    const axis = { font: FONT, stroke: () => colour('quiet'), ticks: { show: false }, gap: 4 };
+    const axis = { font: FONT, stroke: () => colour('muted'), ticks: { show: false }, gap: 4 };
     const side = name => ({
       stroke: () => colour(name), fill: () => `${colour(name)}24`, width: 2, points: { show: false },
     });
@@ -50,7 +50,7 @@ export class Chart {
     const [from, to] = [out[0], out.at(-1)].map(sample => plot.valToPos(sample.seconds, 'x', true));
     const { ctx, bbox } = plot;
     ctx.save();
-    ctx.fillStyle = `${colour('quiet')}22`;
+    ctx.fillStyle = `${colour('muted')}22`;
     ctx.fillRect(from, bbox.top, to - from, bbox.height);
     ctx.restore();
   }

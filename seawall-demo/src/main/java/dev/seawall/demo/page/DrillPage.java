@@ -27,7 +27,8 @@ public final class DrillPage implements AutoCloseable {
   public DrillPage(Stage stage, Scale scale, int port) {
     stop = stage.stop();
     board = new Board(stage, scale);
-    drills = new Drills(stage, scale, new Drills.Web(port, List.of(board, new OwnOriginFilter())));
+    List<Object> beans = List.of(board, new OwnOriginFilter(), new SharedAssets());
+    drills = new Drills(stage, scale, new Drills.Web(port, beans));
   }
 
   /** Refuses a busy port before anything is started for it. */
