@@ -3,7 +3,6 @@ package dev.seawall.demo;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.seawall.testkit.RedisServer;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -27,6 +26,7 @@ class DemoTest {
 
   @TempDir Path folder;
 
+  /** The JVM runs the same hook for Ctrl-C. The signal comes as the warm-up begins. */
   @Test
   void sigtermStopsTheRedisThatItStartedAndDropsItsTables() throws Exception {
     String url = "jdbc:h2:" + folder.resolve("shop");
@@ -36,8 +36,12 @@ class DemoTest {
       List<ProcessHandle> servers = demo.descendants().toList();
       assertThat(servers).isNotEmpty();
 
-      assertThat(signal(demo, "TERM")).isEqualTo(143);
+      demo.destroy();
 
+      assertThat(demo.waitFor()).isEqualTo(143);
+      assertThat(output())
+          .contains("Stopping")
+          .doesNotContain("Exception", "Could not", "broke off");
       assertThat(servers).noneMatch(ProcessHandle::isAlive);
       assertThat(folder.resolve("tmp")).isEmptyDirectory();
       try (Connection connection = DriverManager.getConnection(url);
@@ -46,22 +50,6 @@ class DemoTest {
       }
     } finally {
       demo.destroy();
-    }
-  }
-
-  @Test
-  void ctrlCUnderLoadLeavesNoKeyInAGivenRedis() throws Exception {
-    try (RedisServer redis = RedisServer.start()) {
-      Process demo = start("--redis", redis.uri());
-      try {
-        await().atMost(SLOW).until(() -> !redis.list("KEYS", "seawall-demo-*").isEmpty());
-
-        assertThat(signal(demo, "INT")).isEqualTo(130);
-
-        assertThat(redis.list("KEYS", "*")).isEmpty();
-      } finally {
-        demo.destroy();
-      }
     }
   }
 
@@ -78,10 +66,6 @@ class DemoTest {
     List<String> command =
         new ArrayList<>(
             List.of(
-                // A build in a shell's background ignores SIGINT, and would pass that on.
-                "perl",
-                "-e",
-                "$SIG{INT} = 'DEFAULT'; exec @ARGV",
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                 "-XX:TieredStopAtLevel=1",
                 "-Djava.io.tmpdir=" + Files.createDirectory(folder.resolve("tmp")),
@@ -93,13 +77,6 @@ class DemoTest {
         .redirectErrorStream(true)
         .redirectOutput(folder.resolve("output").toFile())
         .start();
-  }
-
-  private int signal(Process demo, String name) throws IOException, InterruptedException {
-    new ProcessBuilder("sh", "-c", "kill -" + name + " " + demo.pid()).start().waitFor();
-    int status = demo.waitFor();
-    assertThat(output()).contains("Stopping").doesNotContain("Exception", "Could not", "broke off");
-    return status;
   }
 
   private String output() throws IOException {

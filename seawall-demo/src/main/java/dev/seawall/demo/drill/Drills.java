@@ -62,7 +62,7 @@ public final class Drills implements AutoCloseable {
 
   /** Says what each side runs on. */
   public static String describe(Stage stage, Scale scale) {
-    return "%s Each side gets the same %,d requests a second. A node has %d connections, and a statement is slowed to %d ms."
+    return "%s Each side gets the same %,d requests a second. A node has %d connections, and a statement is slowed to %d ms. Only Seawall's side has a key filter and a bulk loader."
         .formatted(stage.describe(NODES), scale.rate(), CONNECTIONS, STATEMENT_TIME.toMillis());
   }
 
@@ -102,8 +102,9 @@ public final class Drills implements AutoCloseable {
     while (shops.size() < stage.nodes(NODES)) {
       stage.stop().check();
       List<Object> beans = web != null && shops.isEmpty() ? web.beans() : null;
-      shops.add(
-          resources.add(new ShopNode(table.pool(CONNECTIONS, STATEMENT_TIME), properties, beans)));
+      ShopNode shop = new ShopNode(table.pool(CONNECTIONS, STATEMENT_TIME), properties, beans);
+      resources.add(() -> stage.closeNode(shop::close));
+      shops.add(shop);
     }
     return resources.add(new Side(table, shops));
   }

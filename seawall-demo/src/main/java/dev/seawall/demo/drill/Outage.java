@@ -1,6 +1,8 @@
 package dev.seawall.demo.drill;
 
+import dev.seawall.demo.stage.Ledger;
 import dev.seawall.demo.stage.Redis;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -10,17 +12,18 @@ import java.util.concurrent.Executors;
  */
 final class Outage implements AutoCloseable {
   private final Redis redis;
+  private final List<Ledger> ledgers;
   private final Runnable awaitRecovery;
   private final ExecutorService thread = Executors.newSingleThreadExecutor();
   private CompletableFuture<?> steps = CompletableFuture.completedFuture(null);
   private boolean begun;
   private volatile boolean out;
-  private volatile boolean felt;
 
   /** {@code awaitRecovery} returns once Seawall's nodes can confirm writes again. */
-  Outage(Redis redis, Runnable awaitRecovery) {
-    this.awaitRecovery = awaitRecovery;
+  Outage(Redis redis, List<Ledger> ledgers, Runnable awaitRecovery) {
     this.redis = redis;
+    this.ledgers = ledgers;
+    this.awaitRecovery = awaitRecovery;
   }
 
   void reach(int request, int requests) {
@@ -33,30 +36,27 @@ final class Outage implements AutoCloseable {
 
   private void begin() {
     begun = true;
-    felt = true;
+    ledgers.forEach(Ledger::beginOutage);
     out = true;
     steps = steps.thenRunAsync(redis::beginOutage, thread);
   }
 
   private void end() {
     begun = false;
-    steps = steps.thenRunAsync(this::recover, thread);
+    steps =
+        steps
+            .thenRunAsync(this::recover, thread)
+            .whenComplete((done, failure) -> ledgers.forEach(Ledger::endOutage));
   }
 
   private void recover() {
     redis.endOutage();
     out = false;
     awaitRecovery.run();
-    felt = false;
   }
 
   boolean isOut() {
     return out;
-  }
-
-  /** Whether Redis is out, or the nodes have yet to deliver what they wrote meanwhile. */
-  boolean isFelt() {
-    return felt;
   }
 
   /** Redis comes back even if the drill was cut short. */

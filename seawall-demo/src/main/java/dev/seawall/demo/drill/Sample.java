@@ -19,7 +19,7 @@ public record Sample(double seconds, boolean redisIsOut, Figures cacheAside, Fig
     return seawall.staleInOutage() == 0
         ? Optional.empty()
         : Optional.of(
-            "%,d of Seawall's stale reads came during the outage: no write can be confirmed then, and the other node trusts its own copies for up to 1 s."
+            "%,d of Seawall's stale reads missed a write made during the outage: such a write is PENDING, and freshness is promised only once a write is confirmed."
                 .formatted(seawall.staleInOutage()));
   }
 }

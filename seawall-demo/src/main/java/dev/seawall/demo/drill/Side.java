@@ -1,6 +1,7 @@
 package dev.seawall.demo.drill;
 
 import dev.seawall.demo.stage.Ledger;
+import dev.seawall.demo.stage.Ledger.Missed;
 import dev.seawall.demo.stage.Stop;
 import dev.seawall.demo.stage.Table;
 import java.util.List;
@@ -33,6 +34,10 @@ final class Side implements AutoCloseable {
     nodes.get(0).preload(load.cache(), load.ids(), stop);
   }
 
+  Ledger ledger() {
+    return ledger;
+  }
+
   long queries() {
     return table.queries();
   }
@@ -40,22 +45,22 @@ final class Side implements AutoCloseable {
   /** Hands a request to the nodes in turn. No more can queue than a drill has requests. */
   void submit(int number, String cache, Load.Request request, Tally tally) {
     Storefront node = nodes.get(number % nodes.size());
-    threads.get(number % nodes.size()).execute(tally.arrive(() -> isStale(node, cache, request)));
+    threads.get(number % nodes.size()).execute(tally.arrive(() -> serve(node, cache, request)));
   }
 
-  private boolean isStale(Storefront node, String cache, Load.Request request) {
+  private Missed serve(Storefront node, String cache, Load.Request request) {
     long id = request.id();
     return switch (request.kind()) {
-      case READ -> ledger.isStale(id, () -> node.read(cache, id));
+      case READ -> ledger.check(id, () -> node.read(cache, id));
       case READ_ABSENT -> {
         if (node.read(cache, id).isPresent()) {
           throw new IllegalStateException("Product " + id + " came from nowhere");
         }
-        yield false;
+        yield Missed.NONE;
       }
       case SELL -> {
         ledger.sell(id, node::sell);
-        yield false;
+        yield Missed.NONE;
       }
     };
   }

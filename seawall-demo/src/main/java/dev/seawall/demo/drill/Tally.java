@@ -1,56 +1,54 @@
 package dev.seawall.demo.drill;
 
+import dev.seawall.demo.stage.Ledger.Missed;
 import java.time.Duration;
 import java.util.Arrays;
-import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
 
 /** Counts how one side's requests end, in one drill. */
 final class Tally {
   private static final System.Logger LOG = System.getLogger(Tally.class.getName());
 
   private final Duration patience;
-  private final BooleanSupplier inOutage;
   private final long[] nanos;
   private int requests;
   private long errors;
   private long staleReads;
   private long staleInOutage;
 
-  Tally(Scale scale, BooleanSupplier inOutage) {
+  Tally(Scale scale) {
     patience = scale.patience();
     nanos = new long[scale.requests()];
-    this.inOutage = inOutage;
   }
 
   /**
    * Notes that a request has arrived, and returns the task that answers it.
    *
-   * @param request tells whether its answer was stale
+   * @param request tells what its answer missed
    */
-  Runnable arrive(BooleanSupplier request) {
+  Runnable arrive(Supplier<Missed> request) {
     long arrival = System.nanoTime();
     return () -> {
-      boolean beganInOutage = inOutage.getAsBoolean();
       boolean failed = true;
-      boolean stale = false;
+      Missed missed = Missed.NONE;
       try {
         if (System.nanoTime() - arrival <= patience.toNanos()) {
-          stale = request.getAsBoolean();
+          missed = request.get();
           failed = false;
         }
       } catch (RuntimeException e) {
         LOG.log(System.Logger.Level.INFO, "A request failed: " + e);
       } finally {
-        count(System.nanoTime() - arrival, failed, stale, beganInOutage || inOutage.getAsBoolean());
+        count(System.nanoTime() - arrival, failed, missed);
       }
     };
   }
 
-  private synchronized void count(long took, boolean failed, boolean stale, boolean outage) {
+  private synchronized void count(long took, boolean failed, Missed missed) {
     nanos[requests++] = took;
     errors += failed ? 1 : 0;
-    staleReads += stale ? 1 : 0;
-    staleInOutage += stale && outage ? 1 : 0;
+    staleReads += missed == Missed.NONE ? 0 : 1;
+    staleInOutage += missed == Missed.UNCONFIRMED ? 1 : 0;
   }
 
   synchronized boolean isComplete() {

@@ -42,7 +42,9 @@ final class Replay {
       Table table = resources.add(new Table(stage.database(), workload.keys()));
       var products = new ProductRepository(table.pool(CONNECTIONS, Duration.ZERO), table.name());
       while (replay.nodes.size() < nodeCount) {
-        replay.nodes.add(resources.add(newNode.apply(products)));
+        Node node = newNode.apply(products);
+        resources.add(() -> stage.closeNode(node::close));
+        replay.nodes.add(node);
       }
       return replay.measure(table);
     }
@@ -73,7 +75,7 @@ final class Replay {
       long id = keys[i];
       if (workload.isWrite(i)) {
         ledger.sell(id, node::sell);
-      } else if (ledger.isStale(id, () -> node.read(id))) {
+      } else if (ledger.check(id, () -> node.read(id)) != Ledger.Missed.NONE) {
         staleReads.increment();
       }
     }

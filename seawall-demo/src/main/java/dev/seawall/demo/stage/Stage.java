@@ -7,6 +7,20 @@ public record Stage(Database database, Redis redis, Stop stop) {
     return redis.uri() == null ? 1 : wanted;
   }
 
+  /**
+   * Closes a node. A signal ends the demo's own Redis at once, and each Seawall node would then
+   * spend 5 s trying to deliver its writes to it. They no longer matter, so nobody waits for that.
+   */
+  public void closeNode(Runnable close) {
+    if (stop.isRequested() && redis instanceof OwnRedis) {
+      Thread closing = new Thread(close, "closing-node");
+      closing.setDaemon(true);
+      closing.start();
+    } else {
+      close.run();
+    }
+  }
+
   /** Says what each side runs on. */
   public String describe(int wantedNodes) {
     int nodes = nodes(wantedNodes);

@@ -39,8 +39,9 @@ class CacheAsideTest {
       CacheAside cache = new CacheAside(products, new MapStore(), Map.of("products", LONG));
       afterLoad.add(() -> ledger.sell(1, cache::sell));
 
-      assertThat(ledger.isStale(1, () -> cache.read("products", 1))).isFalse();
-      assertThat(ledger.isStale(1, () -> cache.read("products", 1))).isTrue();
+      assertThat(ledger.check(1, () -> cache.read("products", 1))).isEqualTo(Ledger.Missed.NONE);
+      assertThat(ledger.check(1, () -> cache.read("products", 1)))
+          .isEqualTo(Ledger.Missed.CONFIRMED);
     }
   }
 

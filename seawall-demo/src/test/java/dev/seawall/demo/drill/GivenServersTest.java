@@ -1,6 +1,7 @@
 package dev.seawall.demo.drill;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.seawall.demo.stage.Database;
 import dev.seawall.demo.stage.Redis;
@@ -18,6 +19,7 @@ import java.sql.Statement;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CancellationException;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.Execution;
@@ -27,7 +29,7 @@ import org.junit.jupiter.api.parallel.ExecutionMode;
 @Execution(ExecutionMode.CONCURRENT)
 class GivenServersTest {
   @Test
-  void anOutageOnPostgresAndAGivenRedisLeavesBothAsTheyWere() throws SQLException {
+  void anOutageAndAStopUnderLoadLeavePostgresAndAGivenRedisAsTheyWere() throws SQLException {
     try (PostgresServer postgres = PostgresServer.start();
         RedisServer redis = RedisServer.start("--requirepass", "s3cret")) {
       redis.call("SET", "products:1", "mine");
@@ -62,11 +64,20 @@ class GivenServersTest {
         Drills drills = resources.add(new Drills(stage, Small.scale(Duration.ofSeconds(1)), null));
         assertThat(tables(user)).hasSize(3);
         totals = drills.run(drill, sample -> {});
+        assertThatThrownBy(() -> drills.run(drill, sample -> stopHalfway(stage, sample)))
+            .isInstanceOf(CancellationException.class);
       }
       assertThat(tables(user)).containsExactly("product");
       assertThat(totals.fault()).isEmpty();
       assertThat(totals.seawall().errors() + totals.cacheAside().errors()).isZero();
       return totals;
+    }
+  }
+
+  /** In an outage, if the drill has one. */
+  private static void stopHalfway(Stage stage, Sample sample) {
+    if (sample.seconds() > 0.4) {
+      stage.stop().request();
     }
   }
 

@@ -2,18 +2,17 @@ package dev.seawall.demo.drill;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.seawall.demo.stage.Ledger.Missed;
 import java.time.Duration;
 import java.util.Map;
-import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.Test;
 
 class TallyTest {
-  private final AtomicBoolean outage = new AtomicBoolean();
-  private final Tally tally = new Tally(Small.scale(Duration.ofSeconds(1)), outage::get);
+  private final Tally tally = new Tally(Small.scale(Duration.ofSeconds(1)));
 
   @Test
   void aRequestThatThrowsIsAnError() {
-    tally.arrive(() -> false).run();
+    tally.arrive(() -> Missed.NONE).run();
     tally
         .arrive(
             () -> {
@@ -28,24 +27,22 @@ class TallyTest {
   @Test
   void aRequestThatWaitedTooLongIsAnErrorAndDoesNotRun() {
     Scale impatient = new Scale(1, Duration.ofSeconds(1), Duration.ofNanos(-1), Map.of());
-    Tally late = new Tally(impatient, outage::get);
+    Tally late = new Tally(impatient);
 
-    late.arrive(() -> true).run();
+    late.arrive(() -> Missed.CONFIRMED).run();
 
     assertThat(late.figures(0).errors()).isOne();
     assertThat(late.figures(0).staleReads()).isZero();
   }
 
   @Test
-  void aStaleReadIsAlwaysCountedAndIsAFaultUnlessRedisWasOut() {
-    outage.set(true);
-    tally.arrive(() -> true).run();
+  void aStaleReadIsAlwaysCountedAndIsAFaultUnlessItMissedOnlyUnconfirmedSales() {
+    tally.arrive(() -> Missed.UNCONFIRMED).run();
     assertThat(sample().seawall().staleReads()).isOne();
     assertThat(sample().fault()).isEmpty();
     assertThat(sample().remark()).isPresent();
 
-    outage.set(false);
-    tally.arrive(() -> true).run();
+    tally.arrive(() -> Missed.CONFIRMED).run();
     assertThat(sample().fault()).contains("1 stale reads");
   }
 
