@@ -59,6 +59,7 @@ public final class Seawall implements AutoCloseable {
     this.engine = engine;
   }
 
+  /** Starts to define a node. */
   public static Builder builder() {
     return new Builder();
   }

@@ -41,7 +41,7 @@ public final class Entry<V> {
     return expiresAt;
   }
 
-  public boolean isExpired(long now) {
+  private boolean isExpired(long now) {
     return now - expiresAt >= 0;
   }
 

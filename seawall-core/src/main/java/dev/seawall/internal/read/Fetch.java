@@ -193,8 +193,7 @@ final class Fetch<K, V> extends Load<K, V> {
     Entry<V> entry = entry(master, fill, life.lead());
     if (snapshot == null && call.kind != Call.Kind.UPKEEP) {
       // The lease shows that the load began under no mark, and any change since will reach this
-      // node
-      // through the log. So no caller has to wait for the fill, which only serves the other nodes.
+      // node through the log. So no caller has to wait for the fill, which serves only other nodes.
       send(fill, () -> forgetIfRefused(fill, entry));
       finish(entry);
       return;
