@@ -22,7 +22,7 @@ enum Breakage {
       "delay-traffic"),
   ACKS("write.lua", "readers[#readers + 1] = member:sub(2)", "", "drop-messages"),
   RECOVERY(
-      "state.lua",
+      "recovery.lua",
       "local function newEpoch()",
       "local function newEpoch() if s.epoch ~= '' then return end",
       "restart-old-rdb");

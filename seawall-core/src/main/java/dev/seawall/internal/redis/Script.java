@@ -18,8 +18,8 @@ import java.util.concurrent.CompletableFuture;
 public enum Script {
   PROBE(read("probe.lua")),
   ENTRIES(read("entries.lua")),
-  SYNC(withState("sync.lua")),
-  WRITE(withState("write.lua"));
+  SYNC(withState(read("recovery.lua") + read("sync.lua"))),
+  WRITE(withState("if not steady then\n" + read("recovery.lua") + "end\n" + read("write.lua")));
 
   private final byte[] source;
   private final byte[] digest;
@@ -30,8 +30,8 @@ public enum Script {
   }
 
   /** An invalidation has to land even when Redis is out of memory, or the old value would stay. */
-  private static String withState(String name) {
-    return "#!lua flags=allow-oom\n" + read("state.lua") + read(name);
+  private static String withState(String rest) {
+    return "#!lua flags=allow-oom\n" + read("state.lua") + rest;
   }
 
   private static String read(String name) {

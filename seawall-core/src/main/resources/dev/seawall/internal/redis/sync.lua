@@ -1,5 +1,5 @@
 -- Renews a node's read lease and gives it the log that it has not applied; or takes it off the
--- roster. A sync that names a closed term is also the node's check-in to it. Runs after state.lua.
+-- roster. A sync that names a closed term is also the node's check-in to it. Runs after recovery.lua.
 --
 -- ARGV     9 the node's position, 10 '1' to leave
 -- Reply    the state's summary, then the records that end at the head; fewer than the node
@@ -7,6 +7,18 @@
 
 local CHECK_IN_TIME, LISTED_AFTER_DEADLINE = 5000, 60000
 local position = tonumber(ARGV[9])
+
+local function without(members, id)
+  local at = members:find(id, 1, true)
+  while at and at % 8 ~= 1 do at = members:find(id, at + 1, true) end
+  return at and members:sub(1, at - 1) .. members:sub(at + 8) or members
+end
+
+local function unlist(id)
+  set('roster', without(s.roster, id))
+  set('awaited', without(s.awaited, id))
+  set('n' .. id, false)
+end
 
 if ARGV[10] == '1' then
   unlist(node)

@@ -1,5 +1,5 @@
 -- Invalidates keys and caches, sets and releases their marks, and logs it all as one record.
--- Runs after state.lua.
+-- Runs after state.lua, and after recovery.lua unless all is steady.
 --
 -- KEYS     2... the entries to delete
 -- ARGV     9 the changed targets, as the log holds them, 10 their count,
