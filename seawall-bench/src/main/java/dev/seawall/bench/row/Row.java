@@ -59,7 +59,7 @@ public enum Row {
       RedisHit::async,
       List.of(SEAWALL, JETCACHE, REDISSON, SPRING)),
   MISS(
-      "`get`, a miss, with an instant loader and no local tier",
+      "`get`, a miss, with an instant loader and no local tier. Seawall, like Spring with async writes, does not wait for its fill",
       Schedule.WARMED_ROUNDS,
       Miss::new,
       List.of(SEAWALL, JETCACHE, REDISSON, SPRING, SPRING_ASYNC)),

@@ -29,6 +29,9 @@ public final class Lane<T> {
   private static final int MAX_CALLS = 64;
   private static final long NANOS_A_CALL = 30_000;
 
+  /** Full calls keep Redis busy for milliseconds each, and many at once would miss the deadline. */
+  private static final int MAX_STEPS_UNDER_WAY = MIN_CALLS * MAX_STEPS;
+
   private final Executor loop;
   private final Route route;
   private final ToIntFunction<T> bytes;
@@ -40,6 +43,7 @@ public final class Lane<T> {
   private final AtomicBoolean attended = new AtomicBoolean();
 
   private int calls;
+  private int stepsUnderWay;
   private long bytesUnderWay;
   private boolean draining;
 
@@ -92,10 +96,12 @@ public final class Lane<T> {
         List<T> steps = take();
         long size = bytesUnderWay - before;
         calls++;
+        stepsUnderWay += steps.size();
         call.apply(steps)
             .whenComplete(
                 (reply, failure) -> {
                   calls--;
+                  stepsUnderWay -= steps.size();
                   bytesUnderWay -= size;
                   drain();
                 });
@@ -108,6 +114,7 @@ public final class Lane<T> {
   private boolean hasRoom() {
     return calls < MIN_CALLS
         || (calls < Math.min(MAX_CALLS, route.latency() / NANOS_A_CALL)
+            && stepsUnderWay < MAX_STEPS_UNDER_WAY
             && bytesUnderWay < MAX_BYTES);
   }
 
