@@ -145,6 +145,25 @@ class RedisTrafficTest extends RedisScene {
             });
   }
 
+  /** Each would have to be answered within the deadline, behind all the others. */
+  @Test
+  void aSlowNetworkDoesNotPutMoreFullCallsUnderWay() throws Exception {
+    FaultProxy proxy = proxy();
+    proxy.delayReplies(Duration.ofMillis(200));
+    CacheControl<Long, String> cache = CacheControl.of(cache(node(proxy)));
+    result(cache.invalidateAsync(List.of(0L), Duration.ZERO));
+    long before = Long.parseLong(redis.text("HGET", state(), "head"));
+    deafen(proxy);
+
+    Future<?> write = cache.invalidateAsync(ids(10_000), Duration.ZERO);
+    assertWaits(write);
+    long calls = Long.parseLong(redis.text("HGET", state(), "head")) - before;
+    proxy.heal();
+
+    assertThat(calls).isLessThanOrEqualTo(2);
+    assertThat(result(write)).isEqualTo(CONFIRMED);
+  }
+
   @Test
   void aWriteChecksTheServerUnlessItsNodeHasJustSynced() throws Exception {
     Cache<Long, String> cache = cache(node());
