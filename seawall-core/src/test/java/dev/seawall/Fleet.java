@@ -35,7 +35,6 @@ final class Fleet implements AutoCloseable {
     return node;
   }
 
-  /** The cache of {@link Rows} that most tests use. */
   /**
    * Returns once Redis has the fills of these keys, since a look at a key queues behind its fill.
    */
@@ -43,6 +42,7 @@ final class Fleet implements AutoCloseable {
     keys.forEach(CacheControl.of(cache)::explain);
   }
 
+  /** The cache of {@link Rows} that most tests use. */
   static CacheBuilder<Long, String> rows(Seawall node) {
     return node.cache("rows", Long.class, String.class);
   }

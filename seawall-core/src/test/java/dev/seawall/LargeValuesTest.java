@@ -36,6 +36,7 @@ class LargeValuesTest {
       FaultProxy proxy = fleet.own(FaultProxy.to(redis));
       Cache<Long, String> filler = cache(fleet, redis.uri());
       IDS.forEach(filler::get);
+      Fleet.awaitFills(filler, List.of(0L));
       assertThat(callsToReadAll(filler, redis)).isGreaterThanOrEqualTo(3);
 
       Cache<Long, String> newcomer = cache(fleet, proxy.uri());

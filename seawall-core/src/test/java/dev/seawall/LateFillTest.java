@@ -84,6 +84,7 @@ class LateFillTest extends RedisScene {
 
     older.resume();
     assertThat(result(late)).isEqualTo(OLD);
+    Fleet.awaitFills(a, List.of(1L));
     newer.resume();
 
     assertThat(result(current)).isEqualTo("v2");
@@ -132,6 +133,7 @@ class LateFillTest extends RedisScene {
 
     load.resume();
     result(late);
+    Fleet.awaitFills(a, List.of(1L));
 
     assertThat(redis.text("GET", entryOf(1))).startsWith("L").doesNotContain(OLD);
   }

@@ -52,6 +52,7 @@ class RedisTrafficTest extends RedisScene {
     Cache<Long, String> b = cache(nodeB);
     cached(1, "v1", a, b, other);
     a.getAll(ids(2000));
+    Fleet.awaitFills(a, List.of(2000L));
     redis.call("DEBUG", "POPULATE", "1000000", prefix() + "filler");
     rows.put(1, "v2");
     rows.put(2000, "inserted");

@@ -141,11 +141,14 @@ class ValuesBetweenNodesTest extends RedisScene {
 
   @Test
   void anEntryThatNamesAnotherClassIsAMiss() {
-    a.cache("hostile", Long.class, Anything.class)
-        .allowTypes(Gadget.class)
-        .build(id -> new Anything(new Gadget("run")))
-        .get(1L);
-    constant(a, Anything.class, new Anything("harmless")).get(1L);
+    Cache<Long, Anything> hostile =
+        a.cache("hostile", Long.class, Anything.class)
+            .allowTypes(Gadget.class)
+            .build(id -> new Anything(new Gadget("run")));
+    for (var cache : List.of(hostile, constant(a, Anything.class, new Anything("harmless")))) {
+      cache.get(1L);
+      Fleet.awaitFills(cache, List.of(1L));
+    }
     // The victim's header, with the other cache's body.
     redis.call(
         "EVAL",
