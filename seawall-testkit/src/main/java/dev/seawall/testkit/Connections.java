@@ -46,11 +46,6 @@ public sealed class Connections permits FaultProxy {
     return new Connections(this, link -> link.hasSent(marker));
   }
 
-  /** Narrows to the connections on which the client has not sent {@code marker} so far. */
-  public Connections thatNeverSent(String marker) {
-    return new Connections(this, link -> !link.hasSent(marker));
-  }
-
   /** Returns how many are open. */
   public int count() {
     return (int) open().count();
@@ -92,12 +87,10 @@ public sealed class Connections permits FaultProxy {
     delay(Chunk.Direction.REPLY, delay);
   }
 
-  /** Keeps back all that clients send. It is delivered on release, even if the client has left. */
-  public Hold holdRequests() {
-    return holdRequestsFrom("");
-  }
-
-  /** Keeps back each request that contains {@code text}, and all behind it on its connection. */
+  /**
+   * Keeps back each request that contains {@code text}, and all behind it on its connection. They
+   * are delivered on release, even if the client has left.
+   */
   public Hold holdRequestsFrom(String text) {
     return hold((link, chunk) -> chunk.isRequestWith(text));
   }

@@ -1,6 +1,5 @@
 package dev.seawall.testkit;
 
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
@@ -48,11 +47,6 @@ public final class HistoryChecker {
   }
 
   private HistoryChecker() {}
-
-  /** Checks the files of all nodes together. */
-  public static Report checkFiles(Collection<Path> files) {
-    return check(files.stream().flatMap(file -> History.load(file).stream()).toList());
-  }
 
   /** Checks operations, given in any order. */
   public static Report check(Collection<Operation> operations) {

@@ -83,8 +83,7 @@ public final class MariaDbServer extends DatabaseServer {
                 program,
                 "--no-defaults",
                 "--datadir=" + workspace.file("data"),
-                // A server that starts deletes the temporary tables that it finds, even another
-                // server's.
+                // At start it deletes the temporary tables that it finds, even another server's.
                 "--tmpdir=" + workspace.directory(),
                 "--skip-name-resolve",
                 isMySql() ? "--innodb-redo-log-capacity=32M" : "--innodb-log-file-size=16M",

@@ -26,7 +26,7 @@ class FaultProxyTest {
 
       assertThatThrownBy(() -> marked.call("PING")).isInstanceOf(IOException.class);
       assertThat(other.call("PING")).isEqualTo("PONG");
-      assertThat(proxy.thatNeverSent("marker").count()).isEqualTo(1);
+      assertThat(proxy.thatSent("hello").count()).isEqualTo(1);
     }
   }
 

@@ -6,8 +6,8 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
-import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -40,7 +40,9 @@ class HistoryTest {
     byte[] tornRecord = new byte[5];
     Files.write(writes, tornRecord, StandardOpenOption.APPEND);
 
-    HistoryChecker.Report report = HistoryChecker.checkFiles(List.of(writes, reads));
+    HistoryChecker.Report report =
+        HistoryChecker.check(
+            Stream.of(writes, reads).flatMap(file -> History.load(file).stream()).toList());
     assertThat(report.count(Violation.Kind.STALE_READ)).isEqualTo(1);
     assertThat(report.toString()).startsWith("3 reads, 1 confirmed writes, 1 violations");
   }
