@@ -40,6 +40,7 @@ public final class Mappings {
     this.all = List.copyOf(all);
   }
 
+  /** Starts with no mapping. */
   public static Builder builder() {
     return new Builder();
   }
@@ -187,6 +188,11 @@ public final class Mappings {
           "Cannot map table '%s' to cache '%s': %s.".formatted(table, cache, reason));
     }
 
+    /**
+     * Returns the mappings so far.
+     *
+     * @throws IllegalStateException if there are none
+     */
     public Mappings build() {
       if (all.isEmpty()) {
         throw new IllegalStateException("Map at least one table to a cache.");
