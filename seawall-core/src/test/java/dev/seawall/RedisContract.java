@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.seawall.Rows.Pause;
+import dev.seawall.spi.CacheControl;
+import dev.seawall.spi.KeyReport;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.Future;
@@ -20,6 +22,18 @@ abstract class RedisContract extends CacheContract {
                 server.list("KEYS", prefix() + "*:rows:*").stream()
                     .map(key -> (Long) server.call("PTTL", key)))
         .toList();
+  }
+
+  @Test
+  void explainFindsAnEntryAndAMarkInEveryPartition() throws Exception {
+    start();
+    List<Long> ids = insertMany("v1");
+    Fleet.awaitFills(a, a.getAll(ids).keySet());
+    CacheControl<Long, String> other = CacheControl.of(b);
+
+    assertThat(ids).allMatch(id -> other.explain(id).redis().holding() == KeyReport.Holding.VALUE);
+    result(CacheControl.of(a).invalidateAsync(ids, Duration.ofMinutes(5)));
+    assertThat(ids).allMatch(id -> other.explain(id).markedFor().toMinutes() > 0);
   }
 
   @Test
