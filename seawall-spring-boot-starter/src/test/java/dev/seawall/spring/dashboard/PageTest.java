@@ -8,6 +8,7 @@ import dev.seawall.testkit.FaultProxy;
 import dev.seawall.testkit.MariaDbServer;
 import dev.seawall.testkit.RedisServer;
 import java.net.URI;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -95,7 +96,7 @@ class PageTest {
     SCREEN.sees("#tile-feed", "s\nRead by this node");
     SCREEN.sees("#tile-pending", "0 rows in the outbox");
     String ink =
-        "document.querySelector('canvas').getContext('2d').getImageData(60, 0, 999, 60).data"
+        "document.querySelector('canvas').getContext('2d').getImageData(0, 0, 400, 160).data"
             + ".some((level, i, pixels) => i % 4 == 2 && level > 160 && pixels[i - 2] < 40)";
     Screen.soon().until(() -> products.get(42L) != null && (Boolean) SCREEN.evaluate(ink));
 
@@ -105,6 +106,7 @@ class PageTest {
     SCREEN.explain("9".repeat(18));
     SCREEN.sees("#explanation", "The filter rules it out");
     assertThat(SCREEN.evaluate("document.documentElement.scrollWidth")).isEqualTo(360L);
+    SCREEN.browser.size(360, 2000).screenshot(Path.of("target", "screenshots", "phone-dark.png"));
     SCREEN.browser.dark(false).size(1280, 900);
     assertThat(SCREEN.browser.errors()).isEmpty();
   }
