@@ -20,8 +20,7 @@ final class OwnOriginFilter extends OncePerRequestFilter {
   protected void doFilterInternal(
       HttpServletRequest request, HttpServletResponse response, FilterChain chain)
       throws ServletException, IOException {
-    // Browsers send it with every request that is not a GET or a HEAD, and only those change
-    // things.
+    // Browsers send it with all but GET and HEAD, which change nothing.
     String origin = request.getHeader("Origin");
     if (HOSTS.contains(request.getServerName().toLowerCase(Locale.ROOT))
         && (origin == null || origin.equals("http://" + request.getHeader("Host")))) {

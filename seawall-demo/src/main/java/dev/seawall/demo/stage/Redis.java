@@ -17,8 +17,7 @@ public sealed interface Redis extends AutoCloseable permits OwnRedis, GivenRedis
   /** Starts a server, or does without if this machine has none. */
   static Redis start() {
     try {
-      // The file keeps the data through a kill. It is kept short, or each restart would take
-      // longer.
+      // The file keeps the data through a kill. It is kept short, for a quick restart.
       return new OwnRedis(
           RedisServer.start(
               "--appendonly", "yes", "--appendfsync", "no", "--auto-aof-rewrite-min-size", "1mb"));
