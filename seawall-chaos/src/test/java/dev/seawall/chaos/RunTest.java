@@ -6,25 +6,14 @@ import dev.seawall.chaos.node.Counts;
 import dev.seawall.testkit.MariaDbServer;
 import java.io.IOException;
 import java.nio.file.Path;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class RunTest {
-  private static MariaDbServer database;
+  @AutoClose private static final MariaDbServer database = MariaDbServer.start();
 
   @TempDir Path folder;
-
-  @BeforeAll
-  static void startDatabase() {
-    database = MariaDbServer.start();
-  }
-
-  @AfterAll
-  static void stopDatabase() {
-    database.close();
-  }
 
   @Test
   void aShortRunKeepsEveryPromise() throws IOException {

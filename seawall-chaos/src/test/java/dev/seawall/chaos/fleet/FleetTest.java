@@ -12,27 +12,16 @@ import dev.seawall.testkit.RedisServer;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class FleetTest {
-  private static MariaDbServer database;
+  @AutoClose private static final MariaDbServer database = MariaDbServer.start();
 
   @TempDir Path folder;
 
   private final Findings findings = new Findings();
-
-  @BeforeAll
-  static void startDatabase() {
-    database = MariaDbServer.start();
-  }
-
-  @AfterAll
-  static void stopDatabase() {
-    database.close();
-  }
 
   @Test
   void aMillionOperationsSeeNoOldValueWhereCacheAsideDoes() {

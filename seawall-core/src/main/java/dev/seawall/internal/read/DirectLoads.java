@@ -69,12 +69,7 @@ final class DirectLoads<K, V> {
     }
 
     @Override
-    void loaded(@Nullable V value, long startedAt, long now) {
-      Values.Prepared<V> prepared = parts.values().prepare(value);
-      if (prepared == null) {
-        settle(new Outcome.Unshared<>(value));
-        return;
-      }
+    void loaded(Values.Prepared<V> prepared, long startedAt, long now) {
       byte[] encoded = prepared.encoded();
       if (call.transaction != null) {
         call.transaction.loaded(key, prepared);

@@ -170,12 +170,7 @@ final class Fetch<K, V> extends Load<K, V> {
   }
 
   @Override
-  void loaded(@Nullable V value, long startedAt, long now) {
-    Values.Prepared<V> prepared = parts.values().prepare(value);
-    if (prepared == null) {
-      settle(new Outcome.Unshared<>(value));
-      return;
-    }
+  void loaded(Values.Prepared<V> prepared, long startedAt, long now) {
     store(prepared, now - startedAt, now);
   }
 

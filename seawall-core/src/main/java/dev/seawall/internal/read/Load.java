@@ -33,7 +33,7 @@ abstract class Load<K, V> extends Flight<K, V> {
   void starting() {}
 
   /** Takes the loader's result, and settles the flight now or later. May throw instead. */
-  abstract void loaded(@Nullable V value, long startedAt, long now);
+  abstract void loaded(Values.Prepared<V> prepared, long startedAt, long now);
 
   /** Lets a waiter take over if the leader has gone, and returns whether it has. */
   final boolean isAbandoned() {

@@ -163,7 +163,7 @@ final class Queries<K, V> {
         V value = found.get(load.key.value());
         try {
           if (inTime) {
-            load.loaded(value, startedAt, now);
+            deliver(load, value, now);
           } else if (load.want != null && call.isServedHere()) {
             // This caller could not be freed by the timeout, so it may as well have its value.
             load.want.answer(value, Freshness.FRESH);
@@ -171,6 +171,15 @@ final class Queries<K, V> {
         } catch (RuntimeException | Error e) {
           load.settle(new Outcome.Failed<>(e));
         }
+      }
+    }
+
+    private void deliver(Load<K, V> load, @Nullable V value, long now) {
+      Values.Prepared<V> prepared = parts.values().prepare(value);
+      if (prepared == null) {
+        load.settle(new Outcome.Unshared<>(value));
+      } else {
+        load.loaded(prepared, startedAt, now);
       }
     }
 
