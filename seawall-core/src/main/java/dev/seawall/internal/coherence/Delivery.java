@@ -17,14 +17,12 @@ final class Delivery {
   final Backlog backlog;
 
   private final Partition partition;
-  private final byte[] entryPrefix;
   private int calls;
   private boolean redelivering;
 
   Delivery(Partition partition, Executor loop, Backlog backlog) {
     this.partition = partition;
     this.backlog = backlog;
-    entryPrefix = partition.route.names().entry(new byte[0]);
     lane = new Lane<>(loop, partition.route, posting -> 2 * posting.target.length, this::post);
   }
 
@@ -56,7 +54,7 @@ final class Delivery {
   private void addEntries(List<Posting> postings, Request keys) {
     for (Posting posting : postings) {
       if (posting.change.key() != null) {
-        keys.add(entryPrefix, posting.target);
+        keys.add(partition.route.names().entryPrefix(), posting.target);
       }
     }
   }

@@ -169,7 +169,9 @@ final class Partition implements Route.Listener {
     long reset = delivery.backlog.wantedReset();
     Request keys = new Request(128).add(route.names().state());
     entries.accept(keys);
-    boolean vouched = syncedOver != null && syncedOver.equals(route.session());
+    boolean vouched =
+        script == Script.WRITE && syncedOver != null && syncedOver.equals(route.session());
+    int check = vouched ? Wire.SAME : Wire.CHECK;
     Request args =
         new Request(384)
             .add(Wire.id(node.id))
@@ -177,10 +179,7 @@ final class Partition implements Route.Listener {
             .add(node.leaseMillis)
             .add(Wire.id(term))
             .add(seen())
-            .add(
-                reset != 0
-                    ? Wire.RESET
-                    : vouched && script == Script.WRITE ? Wire.SAME : Wire.CHECK)
+            .add(reset != 0 ? Wire.RESET : check)
             .add(route.names().channel())
             .add(Wire.nonce());
     own.accept(args);

@@ -2,6 +2,7 @@ package dev.seawall.internal.coherence;
 
 import dev.seawall.internal.local.Tenure;
 import dev.seawall.internal.redis.Lane;
+import dev.seawall.internal.redis.Names;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -58,7 +59,8 @@ final class Shard {
     this.partition = partition;
     tenure = new Tenure(partition.lease);
     lane = new Lane<>(partition.node.client, partition.route, this::bytes, this::send);
-    byte[] prefix = partition.route.names().entry(Wire.target(terms.name(), new byte[0]));
+    byte[] prefix =
+        Names.concat(partition.route.names().entryPrefix(), Wire.target(terms.name(), new byte[0]));
     plain = new PlainReads(terms, partition, prefix);
     script = new ScriptCalls(terms, partition, prefix);
   }

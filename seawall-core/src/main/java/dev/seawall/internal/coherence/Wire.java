@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.dynatrace.hash4j.hashing.Hasher64;
 import com.dynatrace.hash4j.hashing.Hashing;
+import dev.seawall.internal.redis.Names;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -82,14 +83,7 @@ final class Wire {
 
   /** What the log, the marks and the entry's key call a key, or with null the whole cache. */
   static byte[] target(String cache, byte @Nullable [] key) {
-    return key == null ? cache.getBytes(UTF_8) : withKey(cache.getBytes(UTF_8), key);
-  }
-
-  private static byte[] withKey(byte[] cache, byte[] key) {
-    byte[] target = Arrays.copyOf(cache, cache.length + 1 + key.length);
-    target[cache.length] = ':';
-    System.arraycopy(key, 0, target, cache.length + 1, key.length);
-    return target;
+    return key == null ? cache.getBytes(UTF_8) : Names.concat((cache + ":").getBytes(UTF_8), key);
   }
 
   /** Gives {@code action} the cache of a target, and its key or null. */

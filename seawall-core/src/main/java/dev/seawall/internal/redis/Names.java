@@ -74,9 +74,9 @@ public final class Names {
     return stateBytes;
   }
 
-  /** The key of the entry for a target, which is {@code <cache>:<key>}. */
-  public byte[] entry(byte[] target) {
-    return concat(entryPrefix, target);
+  /** An entry's key is this and its target, which is {@code <cache>:<key>}. */
+  public byte[] entryPrefix() {
+    return entryPrefix;
   }
 
   /** Where changes and wake-ups go to every member. */
